@@ -83,8 +83,10 @@ pub fn output(command: &mut Command) -> io::Result<Output> {
 #[cfg(unix)]
 pub fn guard<T>(work: impl FnOnce() -> T) -> T {
     use shared_child::unix::SharedChildExt;
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
+    // A write past `ulimit -f` then fails like any other, and its draft is removed.
+    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
     let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else {
         return work();
     };
@@ -102,6 +104,7 @@ pub fn guard<T>(work: impl FnOnce() -> T) -> T {
             // A program that is ending may still add a file.
             let _ = (0..10).any(|_| std::fs::remove_dir_all(folder).is_ok());
         }
+        crate::progress::stop();
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     });
     let result = work();

@@ -19,6 +19,7 @@ mod netlist;
 mod network;
 mod output;
 mod plan;
+mod progress;
 mod proof;
 mod report;
 mod route;

@@ -11,15 +11,16 @@ use crate::system::Built;
 /// Proves a design file and writes its folder, as the command `generate` does. Each override is
 /// `KEY=VALUE`, as for `--set`. Returns the design's warnings.
 ///
-/// Files from an earlier call are replaced or removed. No other file is touched.
+/// Files from an earlier call are replaced or removed, but one that was edited since is kept under
+/// another name, which a further warning gives. No other file is touched.
 pub fn generate(
     design: impl AsRef<Path>,
     overrides: &[String],
     folder: impl AsRef<Path>,
 ) -> Result<Vec<String>> {
-    let built = Built::elaborate(&Source::read(design.as_ref(), overrides)?, &|_, _| ())?;
-    output::write(folder.as_ref(), "generate", &files(&built))?;
-    Ok(built.warnings().into_iter().cloned().collect())
+    let built = Built::elaborate(&Source::read(design.as_ref(), overrides)?)?;
+    let changes = output::write(folder.as_ref(), "generate", &files(&built))?;
+    Ok(built.warnings().into_iter().cloned().chain(changes.warnings).collect())
 }
 
 pub fn files(built: &Built) -> Vec<File> {

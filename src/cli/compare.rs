@@ -106,9 +106,9 @@ fn simulate(
     let plans = networks.iter().map(Plan::new).collect_vec();
     let rig = |(plan, workload)| study::rig(plan, None, workload).map(|(_, rig)| rig);
     let rigs: Vec<Rig> = izip!(&plans, workloads).map(rig).try_collect()?;
-    let (seeds, progress) = (args.study.seeds, &args.study.begin()?);
-    let sweeps =
-        izip!(&rigs, workloads).map(|(rig, workload)| Sweep { rig, workload, seeds, progress });
+    args.study.begin()?;
+    let seeds = args.study.seeds;
+    let sweeps = izip!(&rigs, workloads).map(|(rig, workload)| Sweep { rig, workload, seeds });
     let sweeps = sweeps.collect_vec();
     let curves: Vec<Curve> =
         sweeps.par_iter().map(|sweep| sweep.curve(None)).collect::<Result<_>>()?;

@@ -1,5 +1,6 @@
 //! Connections as a user writes them: a list of outputs, a list of pairs, or a name.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -52,7 +53,17 @@ pub fn permutation(text: &str, network: &Network) -> Result<Vec<Pair>> {
         })?;
         Ok((input, output))
     };
-    entries.iter().enumerate().filter(|(_, entry)| *entry != "-").map(pair).collect()
+    let pairs: Vec<Pair> =
+        entries.iter().enumerate().filter(|(_, entry)| *entry != "-").map(pair).try_collect()?;
+    let mut taken = HashMap::new();
+    for &(input, output) in &pairs {
+        if let Some(first) = taken.insert(output, input) {
+            return Err(Error::Input(format!(
+                "cannot connect {input}:{output}: output {output} is already taken by input {first}"
+            )));
+        }
+    }
+    Ok(pairs)
 }
 
 /// `IN:OUT`, where OUT may be `FIRST..LAST` or `all`.

@@ -1,17 +1,11 @@
 //! The arguments that name a design, which most commands share.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Error, Result};
 use crate::network::Network;
 use crate::spec::Source;
 use crate::system::Built;
-
-/// A proof that is done sooner shows no progress bar.
-const QUIET: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct DesignArgs {
@@ -57,21 +51,9 @@ impl DesignArgs {
         }
     }
 
-    /// Elaborates and proves the design, with progress on a terminal, and prints its warnings.
+    /// Elaborates and proves the design, and prints its warnings.
     pub fn load_any(&self) -> Result<Built> {
-        let source = Source::read(&self.design, &self.set)?;
-        let style =
-            ProgressStyle::with_template("proving routes {wide_bar} {pos}/{len} destinations");
-        let bar = ProgressBar::no_length()
-            .with_style(style.expect("the template is valid"))
-            .with_finish(ProgressFinish::AndClear);
-        let start = Instant::now();
-        let built = Built::elaborate(&source, &move |done, total| {
-            if start.elapsed() > QUIET {
-                bar.set_length(total as u64);
-                bar.set_position(done as u64);
-            }
-        })?;
+        let built = Built::elaborate(&Source::read(&self.design, &self.set)?)?;
         for warning in built.warnings() {
             super::say(&format!("warning: {warning}"));
         }
@@ -83,10 +65,7 @@ impl DesignArgs {
         match self.load_any() {
             Err(Error::Deadlock(message)) => {
                 let set = [&self.set[..], &["allow_deadlock=true".into()]].concat();
-                Ok((
-                    Built::elaborate(&Source::read(&self.design, &set)?, &|_, _| ())?,
-                    Some(message),
-                ))
+                Ok((Built::elaborate(&Source::read(&self.design, &set)?)?, Some(message)))
             }
             loaded => Ok((loaded?, None)),
         }

@@ -91,9 +91,6 @@ impl Args {
 
 fn permutation_paths(network: &Network, permutation: &str) -> Result<Vec<Path>> {
     let pairs = super::connections::permutation(permutation, network)?;
-    if let Some(output) = pairs.iter().map(|pair| pair.1).duplicates().next() {
-        return Err(Error::Input(format!("--permutation lists output {output} twice")));
-    }
     if network.is_central() {
         let circuits = Fabric::new(network).schedule(&pairs)?.passes.into_iter().flatten();
         let path = |Circuit { pair: (source, dest), links }| Path { source, dest, links };

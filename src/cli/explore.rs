@@ -140,13 +140,13 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let synthesize = |network: &Network| Ok(fpga::measure(network, &chip, false, 0, &|_| ())?.area);
     let limits =
         Limits { luts: args.max_luts, latency: args.max_latency, throughput: args.min_throughput };
+    args.study.begin()?;
     let (front, others) = Exploration {
         base: &base,
         workload: &workload,
         seeds: args.study.seeds,
         limits,
         synthesize: (!args.no_synth).then_some(&synthesize),
-        progress: &args.study.begin()?,
     }
     .run()?;
 
@@ -160,7 +160,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         return Ok(Outcome { text, json, passed: false });
     }
     let files = front.iter().map(|design| File::new(file_name(design), design.text.clone()));
-    output::write(&args.output, "explore", &files.chain(matrix).collect_vec())?;
+    output::write(&args.output, "explore", &files.chain(matrix).collect_vec())?.warn();
     let text = format!(
         "{heading}; LUTs are iCE40's, without block RAM\n\n{}\n\nThe design files are in {}",
         table(&front, workload.rate),

@@ -29,7 +29,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
     };
     let files = library::files(&built);
     let folder = args.output.clone().unwrap_or_else(|| ["build", name].iter().collect());
-    if let removed @ [first, ..] = &output::write(&folder, "generate", &files)?[..] {
+    let changes = output::write(&folder, "generate", &files)?.warn();
+    if let Some(warnings) = outcome.json["warnings"].as_array_mut() {
+        warnings.extend(changes.warnings.into_iter().map(Into::into));
+    }
+    if let removed @ [first, ..] = &changes.removed[..] {
         let removed = count(removed.len(), "file");
         super::say(&format!("note: removed {removed} of an earlier run, such as {first}"));
     }

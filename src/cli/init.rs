@@ -1,14 +1,14 @@
 //! `flitwright init`
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 
 use askama::Template;
 use serde_json::json;
 
 use super::Outcome;
 use crate::error::{Error, Result};
+use crate::output::Drafts;
 use crate::schema;
 use crate::text::suggest;
 use crate::topology::Kind;
@@ -41,20 +41,21 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let Some(path) = &args.file else {
         return Ok(Outcome::done(design.clone(), json!({"design": design})));
     };
-    create(path, &design)?;
+    if path.symlink_metadata().is_ok() {
+        let cause = io::Error::new(ErrorKind::AlreadyExists, "File exists; choose another name");
+        return Err(Error::writing(path)(cause));
+    }
+    let mut drafts = Drafts::default();
+    drafts.add(path, design.as_bytes())?;
     let mut text = format!(
         "wrote {}; `generate` turns it into Verilog, and `simulate` tests it",
         path.display()
     );
     let beside = path.with_file_name(schema::FILE_NAME);
-    if !beside.exists() {
-        create(&beside, &format!("{:#}\n", schema::render()))?;
+    if beside != *path && beside.symlink_metadata().is_err() {
+        drafts.add(&beside, format!("{:#}\n", schema::render()).as_bytes())?;
         text += &format!("\nwrote {}, with which editors check and complete it", beside.display());
     }
+    drafts.publish()?;
     Ok(Outcome::done(text, json!({"design": design, "file": path.to_string_lossy()})))
-}
-
-fn create(path: &Path, text: &str) -> Result<()> {
-    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(Error::writing(path))
 }

@@ -8,6 +8,7 @@ mod design;
 mod draw;
 mod editors;
 mod explore;
+mod files;
 mod generate;
 mod init;
 mod list;
@@ -31,6 +32,7 @@ use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
 use crate::interrupt;
+use crate::progress::{self, say};
 
 /// A network-on-chip generator: YAML in, deadlock-free Verilog-2005 out.
 #[derive(Parser)]
@@ -139,7 +141,7 @@ pub fn run() -> ExitCode {
         }
         Err(mistake) => mistake.exit(),
     };
-    let (printed, status) = match interrupt::guard(|| cli.command.run()) {
+    let (printed, status) = match interrupt::guard(|| progress::show(|| cli.command.run())) {
         Ok(Outcome { json, passed, .. }) if cli.json => (format!("{json}\n"), u8::from(!passed)),
         Ok(Outcome { text, passed, .. }) => (format!("{}\n", text.trim_end()), u8::from(!passed)),
         Err(error) => {
@@ -174,9 +176,4 @@ fn error_json(error: &Error) -> Value {
         Error::Deadlock(message) => json!({"error": message, "deadlock_free": false}),
         _ => json!({"error": error.to_string()}),
     }
-}
-
-/// A message on standard error. If that is closed, there is nobody left to tell.
-fn say(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
 }

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::design::DesignArgs;
+use super::files::check_distinct;
 use super::{Outcome, connections, say};
 use crate::draw::{describe_pairs, printable};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::fabric::{Circuit, Fabric, Pair, Schedule, Settings};
 use crate::network::Network;
 use crate::output;
@@ -60,6 +61,8 @@ struct Header<'a> {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
+    let inputs = args.file.as_deref().into_iter().chain([args.design.path()]);
+    check_distinct(inputs, args.readmemh.iter().chain(&args.header))?;
     let network = args.design.load_wiring()?;
     let fabric = Fabric::of_wiring(&network)?;
     let schedule = fabric.schedule(&args.pairs(&network)?)?;
@@ -69,7 +72,6 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let settings = schedule.passes.iter().map(|pass| fabric.settings(pass)).collect_vec();
     let mut outcome = report(&fabric, &schedule, &settings);
 
-    args.check_files()?;
     let memory = args.readmemh.as_deref().map(|path| (path, memory(&fabric, &settings)));
     let header = args.header.as_deref().map(|path| (path, header(&fabric, &settings, path)));
     for (path, text) in memory.into_iter().chain(header) {
@@ -86,18 +88,6 @@ impl Args {
             (_, Some(text), _) => connections::pairs(text, network),
             (.., path) => connections::read(path.as_ref().expect("the group is required"), network),
         }
-    }
-
-    fn check_files(&self) -> Result<()> {
-        let others = [&self.file, &self.readmemh, &self.header].into_iter().flatten();
-        let paths = others.map(PathBuf::as_path).chain([self.design.path()]);
-        let full = |path: &&Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        paths.duplicates_by(full).next().map_or(Ok(()), |path| {
-            Err(Error::Input(format!(
-                "{} is named twice, and would be overwritten",
-                path.display()
-            )))
-        })
     }
 }
 

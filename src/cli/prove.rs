@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::Outcome;
 use super::design::DesignArgs;
-use super::{Outcome, say};
 use crate::error::Result;
 use crate::formal::{self, CLOCKED, Findings, Gap, Proof, Prover, Verdict};
 use crate::output::{self, File};
@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let folder =
         args.output.clone().unwrap_or_else(|| Path::new("build").join(format!("{top}-proof")));
     let (only, seconds) = (&args.only, args.time_limit);
-    let prover = Prover { top, rtl: &rtl, plans: &plans, only, seconds, progress: &say };
+    let prover = Prover { top, rtl: &rtl, plans: &plans, only, seconds };
     let Findings { proofs, gaps, limits } = prover.run(&folder)?;
 
     let held = proofs.iter().filter(|proof| proof.verdict == Verdict::Proved).count();

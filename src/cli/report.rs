@@ -66,9 +66,7 @@ fn curves(network: &Network, traffic: Traffic) -> Result<Option<Curves>> {
         Workload { hotspot, seed, ..Workload::steady(offer, default_lengths(network), CYCLES) };
     let plan = Plan::new(network);
     let rig = Rig::of_model(&plan)?;
-    let curve =
-        Sweep { rig: &rig, workload: &workload, seeds: SEEDS, progress: &study::progress() }
-            .curve(None)?;
+    let curve = Sweep { rig: &rig, workload: &workload, seeds: SEEDS }.curve(None)?;
     let note = curve.failure.as_ref().map_or(
         "Simulated cycle by cycle. Latency includes the wait at the source.".into(),
         |failure| format!("FAILED {failure}"),

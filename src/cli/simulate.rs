@@ -1,13 +1,12 @@
 //! `flitwright simulate`
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
 use super::design::DesignArgs;
 use super::draw::extension;
+use super::files::check_files;
 use super::workload::WorkloadArgs;
 use super::{Outcome, say, system};
 use crate::analysis::Value;
@@ -15,6 +14,7 @@ use crate::draw::{Drawing, Overlay, Subject};
 use crate::error::{Error, Result};
 use crate::model::{Delivery, Measured, Model};
 use crate::network::Network;
+use crate::output;
 use crate::plan::Plan;
 use crate::system::Built;
 use crate::testbench::{Testbench, Verdict};
@@ -117,19 +117,15 @@ fn run_model(plan: &Plan, workload: &Workload, args: &Args) -> Result<(Verdict, 
     let model = Model::new(plan)?;
     let Measured { verdict, latency, link_loads } = match &args.trace {
         None => model.run(workload)?,
-        Some(path) => {
-            let mut file = BufWriter::new(File::create(path).map_err(Error::writing(path))?);
+        Some(path) => output::write_with(path, |file| {
             writeln!(file, "{}", Delivery::COLUMNS).map_err(Error::writing(path))?;
-            let write = |row: &Delivery| writeln!(file, "{row}").map_err(Error::writing(path));
-            let measured = model.trace(workload, write)?;
-            file.flush().map_err(Error::writing(path))?;
-            measured
-        }
+            model.trace(workload, |row| writeln!(file, "{row}").map_err(Error::writing(path)))
+        })?,
     };
     if let Some(path) = &args.draw {
         let overlay = Overlay::Measured(describe_load(workload), link_loads);
         let picture = Drawing::new(&Subject::of_network(plan.network), &overlay).svg()?;
-        crate::output::write_file(path, &picture)?;
+        output::write_file(path, &picture)?;
     }
     Ok((verdict, latency))
 }
@@ -153,7 +149,7 @@ fn run_rtl(
     let simulation = Simulation::build(simulator, plan, testbench, rows, args.vcd.is_some())?;
     let result = simulation.run(workload)?;
     for (made, wanted) in [(simulation.trace(), &args.trace), (simulation.waves(), &args.vcd)] {
-        wanted.iter().try_for_each(|path| copy(&made, path).map_err(Error::writing(path)))?;
+        wanted.iter().try_for_each(|path| output::copy_file(&made, path))?;
     }
     Ok(result)
 }
@@ -193,31 +189,6 @@ fn quickest(network: &Network, workload: &Workload) -> Simulator {
 fn check_outputs(args: &Args) -> Result<()> {
     let inputs = args.workload.file().into_iter().chain([args.design.path()]);
     check_files(inputs, args.trace.iter().chain(&args.vcd).chain(&args.draw))
-}
-
-/// Finds out before a long run that its files have no folder to go to, or would replace an input.
-pub fn check_files<'a, 'b>(
-    inputs: impl IntoIterator<Item = &'a Path>,
-    outputs: impl IntoIterator<Item = &'b PathBuf>,
-) -> Result<()> {
-    let mut in_use: Vec<PathBuf> =
-        inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
-    for path in outputs {
-        let full = std::path::absolute(path).map_err(Error::writing(path))?;
-        fs::read_dir(full.parent().unwrap_or(&full)).map_err(Error::writing(path))?;
-        let full = full.canonicalize().unwrap_or(full);
-        if in_use.contains(&full) {
-            let path = path.display();
-            return Err(Error::Input(format!("{path} is named twice, and would be overwritten")));
-        }
-        in_use.push(full);
-    }
-    Ok(())
-}
-
-/// Unlike `fs::copy`, this leaves permissions alone and can write to a pipe.
-pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    io::copy(&mut File::open(from)?, &mut File::create(to)?).map(drop)
 }
 
 fn report(

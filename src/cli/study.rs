@@ -1,14 +1,14 @@
-//! What `sweep`, `compare` and `explore` share: their arguments, their progress and their tables.
+//! What `sweep`, `compare` and `explore` share: their arguments and their tables.
 
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::draw::extension;
-use super::simulate::{Engine, check_files, rtl_for};
+use super::files::check_files;
+use super::simulate::{Engine, rtl_for};
 use super::workload::{self, chance, cycles};
 use super::{Outcome, say};
 use crate::error::{Error, Result};
@@ -71,8 +71,8 @@ pub struct StudyArgs {
 }
 
 impl StudyArgs {
-    /// Sets up the threads, and gives the bar that shows their progress on a terminal.
-    pub fn begin(&self) -> Result<ProgressBar> {
+    /// Sets up the threads, and warns of doubtful arguments.
+    pub fn begin(&self) -> Result<()> {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from));
         threads
             .build_global()
@@ -87,7 +87,7 @@ impl StudyArgs {
         if self.cycles.is_some_and(|cycles| cycles / longest < LEAST_PACKETS) {
             say("warning: --cycles holds few packets, which makes saturation seem too high");
         }
-        Ok(progress())
+        Ok(())
     }
 
     /// The traffic for `network`, with packets that all of `peers` take whole.
@@ -123,12 +123,6 @@ impl StudyArgs {
         workload::check(&workload, network)?;
         Ok(workload)
     }
-}
-
-pub fn progress() -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
-    let bar = ProgressBar::new(0).with_style(style.expect("the template is valid"));
-    bar.with_message("simulating").with_finish(ProgressFinish::AndClear)
 }
 
 /// The model where it covers the design, and else Verilator, whose build many runs repay.

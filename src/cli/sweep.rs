@@ -85,7 +85,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let plan = Plan::new(&network);
     let (simulator, rig) = study::rig(&plan, args.simulator, &workload)?;
     let seeds = args.study.seeds;
-    let results = Sweep { rig: &rig, workload: &workload, seeds, progress: &args.study.begin()? }
+    args.study.begin()?;
+    let results = Sweep { rig: &rig, workload: &workload, seeds }
         .run((!rates.is_empty()).then_some(&rates), args.shard.unwrap_or(Shard::WHOLE))?;
 
     let subject = Subject {

@@ -116,9 +116,7 @@ pub fn simulate(
     )?;
     plusargs.push("+latencies".into());
     let printed = simulation.print(&plusargs)?;
-    vcd.map_or(Ok(()), |path| {
-        super::simulate::copy(&simulation.waves(), path).map_err(Error::writing(path))
-    })?;
+    vcd.map_or(Ok(()), |path| crate::output::copy_file(&simulation.waves(), path))?;
 
     let unfinished = || Error::Tool(format!("the run ended without a verdict:\n{printed}"));
     let number = |key: &str| {

@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::interrupt::Scratch;
 use crate::output::{self, File};
 use crate::plan::Plan;
+use crate::progress;
 use crate::spec::Design;
 use crate::text::suggest;
 use crate::tools::abc::ABC;
@@ -32,7 +33,6 @@ pub struct Prover<'a> {
     /// The kinds of block to prove, or none for all.
     pub only: &'a [String],
     pub seconds: u32,
-    pub progress: &'a dyn Fn(&str),
 }
 
 /// One thing to prove, ready for the checker.
@@ -111,21 +111,23 @@ impl Prover<'_> {
         let mut kept = rtl.chain(properties).collect_vec();
         // Writing to `keep` now shows a bad folder early, and removes older counterexamples.
         for place in [keep, folder] {
-            output::write(place, "prove", &kept)?;
+            output::write(place, "prove", &kept)?.warn();
         }
 
         let mut proofs = Vec::new();
+        let counter = progress::Task::counted("proving", tasks.len(), "modules");
         for (name, task) in names.iter().zip(tasks) {
-            (self.progress)(&format!("proving {}", task.title()));
+            progress::say(&format!("proving {}", task.title()));
             let checker = Checker { folder, name, seconds: self.seconds };
             let (claims, verdict) = checker.check(&task)?;
             if let Verdict::Refuted { waves, .. } = &verdict {
                 kept.push(File::new(waves, checker.read(waves)?));
-                output::write(keep, "prove", &kept)?;
+                output::write(keep, "prove", &kept)?.warn();
             }
             let Task { kind, module, parameters, .. } = task;
             let is_end_to_end = kind == NETWORK;
             proofs.push(Proof { module, parameters, is_end_to_end, claims, verdict });
+            counter.advance();
         }
         let limits = self.limits(&proofs);
         Ok(Findings { proofs, gaps, limits })

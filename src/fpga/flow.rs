@@ -17,6 +17,7 @@ use crate::interrupt::Scratch;
 use crate::network::Network;
 use crate::output::{self, File};
 use crate::plan::Plan;
+use crate::progress::Task;
 use crate::text::count;
 use crate::tools::Chip;
 use crate::tools::nextpnr::{Demand, Layout, Nextpnr};
@@ -112,11 +113,11 @@ impl Flow<'_> {
             sources.chain(&pins).map(|file| File::new(&file.path, file.text.as_bytes())).collect();
         // Writing to `keep` now shows a bad folder early, and removes an older bitstream.
         for place in keep.into_iter().chain([folder]) {
-            output::write(place, "synth", &sources)?;
+            output::write(place, "synth", &sources)?.warn();
         }
         let findings = self.implement(rtl, &nextpnr);
         if let Some(keep) = keep {
-            output::write(keep, "synth", &files_under(folder, "")?)?;
+            output::write(keep, "synth", &files_under(folder, "")?)?.warn();
         }
         findings
     }
@@ -201,12 +202,15 @@ impl Flow<'_> {
     /// One result for each seed, as many at a time as there are cores.
     fn lay_out_all(&self, nextpnr: &Nextpnr) -> Result<Vec<Result<Layout, String>>> {
         let progress = self.progress;
+        let task = Task::counted("placing and routing", self.seeds, "seeds");
+        let task = &task;
         let lay_out = |seed| {
             let layout = nextpnr.lay_out("chip", seed)?;
             progress(&match &layout {
                 Ok(Layout { mhz, .. }) => format!("seed {seed}: {mhz:.2} MHz"),
                 Err(_) => format!("seed {seed}: nextpnr gave up"),
             });
+            task.advance();
             Ok(layout)
         };
         let cores = thread::available_parallelism().map_or(1, NonZero::get);

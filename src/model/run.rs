@@ -8,6 +8,7 @@ use super::sinks::{Latencies, Sinks};
 use super::sources::Sources;
 use super::{Measured, Model, stuck};
 use crate::error::Result;
+use crate::progress::Task;
 use crate::testbench::{Failure, Verdict};
 use crate::traffic::Workload;
 
@@ -74,8 +75,10 @@ pub fn run(model: &Model, workload: &Workload, mut trace: Option<Trace>) -> Resu
     };
     let (is_finite, end) = (workload.offer.is_finite(), workload.warmup + workload.cycles);
     let (mut figures, mut stalled, mut settled) = (Figures::default(), 0, 0);
+    let task = Task::new(workload.status());
     loop {
         let cycle = bench.cycle;
+        task.reach(cycle as usize);
         let is_sending = if is_finite { bench.sources.has_more() } else { cycle < end };
         if workload.reset_at == Some(cycle) {
             fabric.reset(&model.fabric, &model.routes);

@@ -1,7 +1,7 @@
 //! Proving a network with the virtual channels that its design asks for.
 
 use crate::netlist::{Flows, Netlist};
-use crate::proof::{self, Progress, Undelivered, Verified};
+use crate::proof::{self, Undelivered, Verified};
 use crate::spec::{Design, Problem};
 use crate::text::count;
 
@@ -21,19 +21,14 @@ pub fn check_enough(design: &Design, routing: &str, netlist: &Netlist) -> Result
 }
 
 /// Channels that the routing leaves over are shared out, and what results is proved in its turn.
-pub fn verify(
-    design: &Design,
-    netlist: Netlist,
-    flows: Flows,
-    progress: Progress,
-) -> Result<Verified, Undelivered> {
+pub fn verify(design: &Design, netlist: Netlist, flows: Flows) -> Result<Verified, Undelivered> {
     let asked = design.virtual_channels.map(|channels| channels as u32);
-    let verified = proof::verify(netlist, flows, asked, progress)?;
+    let verified = proof::verify(netlist, flows, asked)?;
     let used = verified.usage.channels_in_use();
     let Some(total) = asked.filter(|&total| total > used) else { return Ok(verified) };
     let Verified { mut netlist, flows, .. } = verified;
     netlist.add_spare_channels(used, total, design.keep_order);
-    proof::verify(netlist, flows, asked, progress)
+    proof::verify(netlist, flows, asked)
 }
 
 /// Refuses channels that no packet would take.

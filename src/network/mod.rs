@@ -18,7 +18,7 @@ pub(crate) use central::straight_switches;
 
 use crate::error::{Error, Result};
 use crate::netlist::{LinkId, Netlist};
-use crate::proof::{Progress, Verified};
+use crate::proof::Verified;
 use crate::spec::{Design, Problem, Problems, Source};
 use crate::text::count;
 use crate::topology::{self, Faults, Kind, Pick, Topology};
@@ -45,21 +45,21 @@ impl fmt::Debug for Network {
 impl Network {
     /// Reads, elaborates and proves a design file. Each override is `KEY=VALUE`, as for `--set`.
     pub fn from_file(path: impl AsRef<Path>, overrides: &[String]) -> Result<Self> {
-        Self::elaborate(&Source::read(path.as_ref(), overrides)?, &|_, _| ())
+        Self::elaborate(&Source::read(path.as_ref(), overrides)?)
     }
 
     /// The same for a design's text. `file_name` shows in messages and gives the default name.
     pub fn from_text(file_name: &str, text: &str, overrides: &[String]) -> Result<Self> {
-        Self::elaborate(&Source::new(file_name, text, overrides), &|_, _| ())
+        Self::elaborate(&Source::new(file_name, text, overrides))
     }
 
-    pub(crate) fn elaborate(source: &Source, progress: Progress) -> Result<Self> {
-        Self::build(source, progress, options::check_idle)
+    pub(crate) fn elaborate(source: &Source) -> Result<Self> {
+        Self::build(source, options::check_idle)
     }
 
     /// One plane of a system, which may have no use for an option that another plane needs.
-    pub(crate) fn elaborate_plane(source: &Source, progress: Progress) -> Result<Self> {
-        Self::build(source, progress, |_, _| Ok(()))
+    pub(crate) fn elaborate_plane(source: &Source) -> Result<Self> {
+        Self::build(source, |_, _| Ok(()))
     }
 
     /// An option that leaves this network's hardware as it is without it.
@@ -69,7 +69,6 @@ impl Network {
 
     fn build(
         source: &Source,
-        progress: Progress,
         check_idle: fn(&Design, &Verified) -> Result<(), Problem>,
     ) -> Result<Self> {
         let mut problems = Problems::default();
@@ -92,7 +91,7 @@ impl Network {
         central::straighten(&design, kind, &faults, &mut netlist);
         circuit::check_netlist(&design, &netlist).map_err(|it| source.error(it))?;
         channels::check_enough(&design, routing, &netlist).map_err(|it| source.error(it))?;
-        let verified = channels::verify(&design, netlist, flows, progress)
+        let verified = channels::verify(&design, netlist, flows)
             .map_err(|lost| source.error(refusal::undelivered(&design, routing, &faults, &lost)))?;
         circuit::check_proof(&design, &verified).map_err(|it| source.error(it))?;
         let weights = check_idle(&design, &verified)

@@ -2,12 +2,13 @@
 
 mod file;
 mod folder;
+mod manifest;
 mod netlist_json;
 mod readme;
 
 use std::path::Path;
 
-pub use file::write_file;
+pub use file::{Drafts, copy_file, write_file, write_with};
 pub use folder::File;
 pub use netlist_json::render as netlist_json;
 
@@ -52,7 +53,8 @@ pub use folder::{earlier_files, write};
 impl Network {
     /// Writes the Verilog, the netlist and the testbench into a folder, as `generate` does.
     ///
-    /// Files from an earlier call are replaced or removed. No other file is touched.
+    /// Files from an earlier call are replaced or removed, but one that was edited since is kept
+    /// as `FILE.edited-1`, or with the next free number. No other file is touched.
     pub fn generate(&self, folder: impl AsRef<Path>) -> Result<()> {
         write(folder.as_ref(), "generate", &all_files(&Plan::new(self))).map(drop)
     }

@@ -1,8 +1,8 @@
 //! Searching every route that a routing with choices permits.
 
-use super::Progress;
 use super::walk::{Fate, Turn, Undelivered};
 use crate::netlist::{End, Flows, Lane, Netlist};
+use crate::progress::Task;
 use crate::route::Hop;
 
 /// Like `walk_all`, by a depth-first search for each tag.
@@ -13,7 +13,6 @@ pub fn search_all(
     netlist: &Netlist,
     flows: &Flows,
     channels: u32,
-    progress: Progress,
     mut visit: impl FnMut(Turn),
 ) -> Result<(), Undelivered> {
     let tags = netlist.address.tags(netlist.outputs());
@@ -26,8 +25,9 @@ pub fn search_all(
         untried: Vec::new(),
     };
     let mut undelivered = Undelivered::default();
+    let task = Task::counted("proving routes", tags, "destinations");
     for tag in 0..tags {
-        progress(tag, tags);
+        task.reach(tag);
         search.digits = netlist.address.split(tag);
         search.fates.fill(None);
         let pairs = (0..netlist.inputs()).map(|source| (source, netlist.address.tag(source, tag)));

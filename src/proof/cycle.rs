@@ -54,7 +54,7 @@ pub fn explain(netlist: &Netlist, flows: &Flows, channels: u32, cycle: &[Lane]) 
         needed[holds.index(channels)] = Some((position, needs));
     }
     let mut waits = vec![None; cycle.len()];
-    let walked = walk_all(netlist, flows, channels, &|_, _| (), |turn| {
+    let walked = walk_all(netlist, flows, channels, |turn| {
         let (source, dest, holds) = (turn.source, turn.dest, turn.from);
         if let Some((position, needs)) = needed[holds.index(channels)]
             && needs == turn.to

@@ -23,9 +23,6 @@ pub use walk::{Fate, Turn, Undelivered};
 use crate::netlist::{Flows, Lane, Netlist, Step};
 use crate::spec::MAX_CHANNELS;
 
-/// Told how many of how many destinations have been walked.
-pub type Progress<'a> = &'a dyn Fn(usize, usize);
-
 /// A network that delivers every permitted packet, and whether it could deadlock.
 pub struct Verified {
     pub netlist: Netlist,
@@ -40,11 +37,10 @@ pub fn verify(
     netlist: Netlist,
     flows: Flows,
     channels: Option<u32>,
-    progress: Progress,
 ) -> Result<Verified, Undelivered> {
     let (first, last) =
         (channels.unwrap_or(netlist.channels.least), channels.unwrap_or(MAX_CHANNELS as u32));
-    let (usage, cycle) = search(&netlist, &flows, first, last, progress)?;
+    let (usage, cycle) = search(&netlist, &flows, first, last)?;
     let cycle = cycle.map(|lanes| cycle::explain(&netlist, &flows, usage.channels, &lanes));
     Ok(Verified { netlist, flows, usage, cycle })
 }
@@ -55,10 +51,9 @@ fn search(
     flows: &Flows,
     mut channels: u32,
     most_channels: u32,
-    progress: Progress,
 ) -> Result<(Usage, Option<Vec<Lane>>), Undelivered> {
     loop {
-        let usage = Usage::measure(netlist, flows, channels, progress)?;
+        let usage = Usage::measure(netlist, flows, channels)?;
         let cycle = cycle::find(netlist, &usage);
         if cycle.is_none() || channels >= usage.channels_wanted.min(most_channels) {
             return Ok((usage, cycle));
@@ -74,14 +69,13 @@ impl Verified {
         if first > self.usage.channels_wanted.min(last) {
             return None;
         }
-        let (usage, cycle) = search(&self.netlist, &self.flows, first, last, &|_, _| ()).ok()?;
+        let (usage, cycle) = search(&self.netlist, &self.flows, first, last).ok()?;
         cycle.is_none().then_some(usage.channels)
     }
 
     /// Calls `visit` for each turn that a packet to each destination may take.
     pub fn for_each_turn(&self, visit: impl FnMut(Turn)) {
-        let walked =
-            walk::walk_all(&self.netlist, &self.flows, self.usage.channels, &|_, _| (), visit);
+        let walked = walk::walk_all(&self.netlist, &self.flows, self.usage.channels, visit);
         debug_assert!(walked.is_ok(), "the same walk proved the network");
     }
 

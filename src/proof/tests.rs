@@ -27,7 +27,7 @@ fn prove(escape: u32, onward: Decision) -> Result<Verified, Undelivered> {
         builder.link(at(node + 1, DOWN), at(node, UP));
     }
     let flows = Flows::new((0..NODES).map(|_| std::iter::once(0..NODES).collect()));
-    verify(builder.finish(), flows, None, &|_, _| ())
+    verify(builder.finish(), flows, None)
 }
 
 #[track_caller]

@@ -2,7 +2,6 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::Progress;
 use super::walk::{Undelivered, walk_all};
 use crate::netlist::{Flows, Lane, LinkId, Netlist};
 use crate::route::width_of;
@@ -51,7 +50,6 @@ impl Usage {
         netlist: &Netlist,
         flows: &Flows,
         channels: u32,
-        progress: Progress,
     ) -> Result<Self, Undelivered> {
         let digit_bits = digit_bits(netlist);
         let pack = |tag: usize| {
@@ -62,7 +60,7 @@ impl Usage {
         let mut destinations = vec![Spread::EMPTY; netlist.links.len()];
         let mut taken = TurnSet::new(netlist, channels);
         let mut highest_channel = 0;
-        walk_all(netlist, flows, channels, progress, |turn| {
+        walk_all(netlist, flows, channels, |turn| {
             let spread = &mut destinations[turn.from.link.index()];
             *spread = spread.merge(packed[netlist.address.tag(turn.source, turn.dest)]);
             taken.insert(turn.from, turn.hop.port, turn.to.channel);

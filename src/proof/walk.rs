@@ -1,8 +1,8 @@
 //! Walking every permitted route.
 
-use super::Progress;
 use super::branch::search_all;
 use crate::netlist::{Flows, Lane, Netlist, Step};
+use crate::progress::Task;
 use crate::route::Hop;
 
 /// How many lost pairs are kept by name.
@@ -81,19 +81,19 @@ pub fn walk_all(
     netlist: &Netlist,
     flows: &Flows,
     channels: u32,
-    progress: Progress,
     mut visit: impl FnMut(Turn),
 ) -> Result<(), Undelivered> {
     if netlist.has_choice() {
-        return search_all(netlist, flows, channels, progress, visit);
+        return search_all(netlist, flows, channels, visit);
     }
     let (sources, tags) = (netlist.inputs(), netlist.address.tags(netlist.outputs()));
     // Walks are numbered from 1, by tag and then source.
     let mut last_walk = vec![0u32; netlist.links.len() * channels as usize];
     let mut fates = vec![Fate::NoRoute; sources];
     let mut undelivered = Undelivered::default();
+    let task = Task::counted("proving routes", tags, "destinations");
     for tag in 0..tags {
-        progress(tag, tags);
+        task.reach(tag);
         let digits = netlist.address.split(tag);
         let first_walk = (tag * sources + 1) as u32;
         let pairs = (0..sources).map(|source| (source, netlist.address.tag(source, tag)));

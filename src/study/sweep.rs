@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use indicatif::ProgressBar;
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -13,6 +12,7 @@ use super::rig::{Rig, Sample};
 use super::saturation::{self, Saturation};
 use super::statistics::significant;
 use crate::error::Result;
+use crate::progress::Task;
 use crate::traffic::Workload;
 
 /// The rates that are tried unless others are given, as parts of the saturation rate.
@@ -56,7 +56,6 @@ pub struct Sweep<'a> {
     /// Each run has its own rate and seed. This one's seed is the first.
     pub workload: &'a Workload,
     pub seeds: u32,
-    pub progress: &'a ProgressBar,
 }
 
 /// What some shards of a sweep found. The others' places are empty.
@@ -75,7 +74,8 @@ impl Sweep<'_> {
     /// Without `rates`, they follow from the first seed's saturation, so every shard seeks that.
     pub fn run(&self, rates: Option<&[f64]>, shard: Shard) -> Result<Results> {
         let seeds = self.seeds as usize;
-        let saturations = self.in_parallel(
+        let saturations = in_parallel(
+            ("seeking saturation", "seeds"),
             (0..self.seeds).collect(),
             |job| shard.has(job) || (job == 0 && rates.is_none()),
             |nth| saturation::search(|rate| self.run_one(rate, nth)),
@@ -104,26 +104,28 @@ impl Sweep<'_> {
         is_wanted: impl Fn(usize) -> bool,
     ) -> Result<Vec<Option<Sample>>> {
         let jobs = iproduct!(rates.iter().copied(), 0..self.seeds).collect();
-        self.in_parallel(jobs, is_wanted, |(rate, nth)| self.run_one(rate, nth))
+        in_parallel(("measuring the curve", "runs"), jobs, is_wanted, |(rate, nth)| {
+            self.run_one(rate, nth)
+        })
     }
 
     fn run_one(&self, rate: f64, nth_seed: u32) -> Result<Sample> {
         let seed = self.workload.seed.wrapping_add(nth_seed);
         self.rig.run(&Workload { rate, seed, ..self.workload.clone() })
     }
+}
 
-    fn in_parallel<Job: Send, Found: Send>(
-        &self,
-        jobs: Vec<Job>,
-        is_wanted: impl Fn(usize) -> bool,
-        run: impl Fn(Job) -> Result<Found> + Sync,
-    ) -> Result<Vec<Option<Found>>> {
-        let wanted = |(place, job)| is_wanted(place).then_some(job);
-        let jobs = jobs.into_iter().enumerate().map(wanted).collect_vec();
-        self.progress.inc_length(jobs.iter().flatten().count() as u64);
-        let run = |job| run(job).inspect(|_| self.progress.inc(1));
-        jobs.into_par_iter().with_max_len(1).map(|job| job.map(run).transpose()).collect()
-    }
+fn in_parallel<Job: Send, Found: Send>(
+    (doing, units): (&'static str, &'static str),
+    jobs: Vec<Job>,
+    is_wanted: impl Fn(usize) -> bool,
+    run: impl Fn(Job) -> Result<Found> + Sync,
+) -> Result<Vec<Option<Found>>> {
+    let wanted = |(place, job)| is_wanted(place).then_some(job);
+    let jobs = jobs.into_iter().enumerate().map(wanted).collect_vec();
+    let task = Task::counted(doing, jobs.iter().flatten().count(), units);
+    let run = |job| run(job).inspect(|_| task.advance());
+    jobs.into_par_iter().with_max_len(1).map(|job| job.map(run).transpose()).collect()
 }
 
 /// Close together where the curve bends.

@@ -16,7 +16,6 @@ pub use rtl::{Port, Rtl};
 
 use crate::error::{Error, Result};
 use crate::network::Network;
-use crate::proof::Progress;
 use crate::spec::{Design, Endpoint, Problem, Problems, Role, Source};
 use crate::text::{count, suggest};
 use crate::topology::{self, Kind};
@@ -39,10 +38,10 @@ pub struct System {
 }
 
 impl Built {
-    pub fn elaborate(source: &Source, progress: Progress) -> Result<Self> {
+    pub fn elaborate(source: &Source) -> Result<Self> {
         let mut problems = Problems::default();
         let design = Design::read(source.parse()?, source.stem(), &mut problems);
-        let network = |source| Ok(Self::Network(Box::new(Network::elaborate(source, progress)?)));
+        let network = |source| Ok(Self::Network(Box::new(Network::elaborate(source)?)));
         if design.system_key().is_none() {
             return network(source);
         }
@@ -59,7 +58,7 @@ impl Built {
         let mut system =
             System { design, address_width, endpoints, planes: Vec::new(), reach, layout };
         checks::sizes(&system).map_err(|problem| source.error(problem))?;
-        system.planes = plane::prove_all(&system, &sized, progress)?;
+        system.planes = plane::prove_all(&system, &sized)?;
         let signals = Rtl::new(&system).signals;
         checks::top_name(&system, &signals).map_err(|problem| source.error(problem))?;
         Ok(Self::System(Box::new(system)))

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use super::System;
 use crate::error::Result;
 use crate::network::Network;
-use crate::proof::Progress;
 use crate::spec::{Endpoint, Role, Source};
 use crate::verilog::StreamPorts;
 
@@ -87,18 +86,14 @@ pub(super) fn derive(design: &Source, name: &str, width: usize, pairs: &Pairs) -
     design.with(removed.into_iter().chain(given))
 }
 
-pub(super) fn prove_all(
-    system: &System,
-    design: &Source,
-    progress: Progress,
-) -> Result<Vec<Plane>> {
+pub(super) fn prove_all(system: &System, design: &Source) -> Result<Vec<Plane>> {
     let mut planes = Vec::new();
     for cargo in Cargo::ALL {
         let pairs = cargo.pairs(&system.endpoints, &system.reach);
         if !pairs.is_empty() {
             let name = format!("{}_{}", system.name(), cargo.name());
             let source = derive(design, &name, system.layout.width(cargo), &pairs);
-            planes.push(Plane { cargo, network: Network::elaborate_plane(&source, progress)? });
+            planes.push(Plane { cargo, network: Network::elaborate_plane(&source)? });
         }
     }
     // An option is idle only if no plane has a use for it.

@@ -1,6 +1,7 @@
 //! Finding an outside program, and running it to its end.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
@@ -8,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::interrupt;
+use crate::progress::Task;
 
 /// How much of a failed program's output a message shows.
 const LINES_SHOWN: usize = 20;
@@ -35,8 +37,12 @@ impl Program {
 
     /// Runs one of this program's commands, whatever its exit status.
     pub fn output(&self, command: &mut Command) -> Result<Output> {
-        interrupt::output(command)
-            .map_err(|cause| Error::Tool(format!("cannot run `{}`: {cause}", self.names[0])))
+        let name = self.names[0];
+        let _task = Task::new(move |_| format!("running {name}"));
+        let output = interrupt::output(command)
+            .map_err(|cause| Error::Tool(format!("cannot run `{name}`: {cause}")))?;
+        command.get_current_dir().map_or(Ok(()), check_room)?;
+        Ok(output)
     }
 
     /// Runs one of this program's commands, which must succeed.
@@ -61,4 +67,10 @@ impl Program {
         let end = lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n");
         Error::Tool(format!("`{}` failed ({}):\n{end}", self.names[0], output.status))
     }
+}
+
+/// A simulator that fills the disk cuts its files short, and still ends as if all were well.
+fn check_room(folder: &Path) -> Result<()> {
+    let probe = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; 4096]));
+    probe.map_err(Error::writing(folder))
 }

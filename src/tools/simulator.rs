@@ -1,6 +1,7 @@
 //! Building and running a testbench in Icarus Verilog or Verilator.
 
 use std::fs;
+use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -10,6 +11,7 @@ use crate::interrupt::Scratch;
 use crate::network::Network;
 use crate::output::{self, File};
 use crate::plan::Plan;
+use crate::progress::Task;
 use crate::testbench::{self, OFFER_FILE, Testbench, Verdict};
 use crate::traffic::{Latency, Workload};
 
@@ -127,6 +129,8 @@ impl Simulation {
         command.current_dir(folder).args(testbench::plusargs(workload));
         command.args([format!("+trace={TRACE_FILE}"), format!("+folder={tables}")]);
         command.args(self.dumps_waves.then(|| format!("+vcd={VCD_FILE}")));
+        let (trace, status) = (folder.join(TRACE_FILE), workload.status());
+        let _task = Task::new(move |_| status(last_delivery(&trace).unwrap_or(0)));
         let output = program.run(&mut command)?;
         let verdict =
             Verdict::parse(&String::from_utf8_lossy(&output.stdout)).ok_or_else(|| {
@@ -168,6 +172,14 @@ impl Simulation {
     pub fn waves(&self) -> PathBuf {
         self.folder.path().join(VCD_FILE)
     }
+}
+
+/// The cycle in the last whole row of a trace that is being written.
+fn last_delivery(trace: &Path) -> Option<usize> {
+    let mut file = fs::File::open(trace).ok()?;
+    file.seek(SeekFrom::End(-128)).ok()?;
+    let end = io::read_to_string(file).ok()?;
+    end.rsplit_once('\n')?.0.rsplit_once(',')?.1.trim().parse().ok()
 }
 
 fn unreadable(cause: csv::Error) -> Error {

@@ -34,6 +34,15 @@ pub struct Workload {
 }
 
 impl Workload {
+    /// Words for a run that has reached some cycle.
+    pub fn status(&self) -> impl Fn(usize) -> String + use<> {
+        let end = (!self.offer.is_finite()).then_some((self.warmup + self.cycles) as usize);
+        move |cycle| match end {
+            Some(end) if cycle <= end => format!("simulating: {cycle} of {end} cycles"),
+            _ => format!("simulating until all have arrived: {cycle} cycles"),
+        }
+    }
+
     /// At full load, after a fifth as many cycles of warm-up, with nothing that upsets the traffic.
     pub fn steady(offer: Offer, lengths: Lengths, cycles: u32) -> Self {
         Self {

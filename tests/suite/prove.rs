@@ -84,7 +84,6 @@ fn a_small_network_is_proved_block_by_block_and_end_to_end() {
 }
 
 #[test]
-#[ignore = "takes 40 CPU seconds"]
 fn small_networks_are_proved_end_to_end() {
     for design in [
         "topology: {kind: mesh, size: [2, 2]}",

@@ -111,7 +111,6 @@ fn bugs_in_queues_arbiters_and_credits_are_refuted() {
 }
 
 #[test]
-#[ignore = "takes 20 CPU seconds"]
 fn a_bug_in_each_other_block_is_refuted() {
     refute(OTHER_BUGS);
 }

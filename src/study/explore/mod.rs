@@ -3,7 +3,6 @@
 mod area;
 mod candidates;
 
-use indicatif::ProgressBar;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -12,6 +11,7 @@ use crate::error::Result;
 use crate::fpga::Area;
 use crate::network::Network;
 use crate::plan::Plan;
+use crate::progress::Task;
 use crate::traffic::Workload;
 use candidates::{Candidate, candidates};
 
@@ -42,7 +42,6 @@ pub struct Exploration<'a> {
     pub limits: Limits,
     /// Without this, the estimates stand.
     pub synthesize: Option<Synthesize<'a>>,
-    pub progress: &'a ProgressBar,
 }
 
 pub struct Design {
@@ -75,10 +74,11 @@ impl Exploration<'_> {
     /// The front from the smallest design up, and all the others.
     pub fn run(&self) -> Result<(Vec<Design>, Vec<Design>)> {
         let candidates = candidates(self.base);
-        self.begin("screening designs", candidates.len());
-        let screen = |candidate| self.screen(candidate).inspect(|_| self.progress.inc(1));
+        let task = Task::counted("screening", candidates.len(), "designs");
+        let screen = |candidate| self.screen(candidate).inspect(|_| task.advance());
         let screened = candidates.into_par_iter().with_max_len(1).map(screen);
         let mut designs = screened.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect_vec();
+        drop(task);
 
         // A better figure may take a design off the front, and so bring others onto it.
         loop {
@@ -88,12 +88,6 @@ impl Exploration<'_> {
             }
             designs = front.into_iter().chain(others).collect();
         }
-    }
-
-    fn begin(&self, task: &'static str, jobs: usize) {
-        self.progress.reset();
-        self.progress.set_length(jobs as u64);
-        self.progress.set_message(task);
     }
 
     /// Replaces some of the front's rough figures, the cheapest to measure first. False if it has none.
@@ -114,15 +108,15 @@ impl Exploration<'_> {
     /// Measures the designs that are in doubt, and tells whether there were any.
     fn measure(
         &self,
-        task: &'static str,
+        doing: &'static str,
         designs: &mut [Design],
         is_in_doubt: fn(&Design) -> bool,
         measure: impl Fn(&mut Design) -> Result<()> + Sync,
     ) -> Result<bool> {
         let doubtful = designs.iter_mut().filter(|design| is_in_doubt(design)).collect_vec();
         let count = doubtful.len();
-        self.begin(task, count);
-        let measure = |design| measure(design).inspect(|()| self.progress.inc(1));
+        let task = Task::counted(doing, count, "designs");
+        let measure = |design| measure(design).inspect(|()| task.advance());
         doubtful.into_par_iter().with_max_len(1).try_for_each(measure)?;
         Ok(count > 0)
     }
@@ -199,6 +193,6 @@ impl Exploration<'_> {
 fn simulate(network: &Network, workload: &Workload, seeds: u32) -> Result<Curve> {
     let plan = Plan::new(network);
     let rig = Rig::of_model(&plan)?;
-    let sweep = Sweep { rig: &rig, workload, seeds, progress: &ProgressBar::hidden() };
+    let sweep = Sweep { rig: &rig, workload, seeds };
     sweep.curve(Some(&[workload.rate]))
 }
