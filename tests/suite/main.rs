@@ -38,6 +38,8 @@ mod permute;
 mod picture;
 mod prove;
 mod prove_bugs;
+mod released;
+mod released_library;
 mod report;
 mod routing;
 mod self_test;

@@ -51,3 +51,27 @@ fn mesh() {
     );
     insta::assert_snapshot!("mesh_netlist", project.read("out/netlist.json"));
 }
+
+#[test]
+fn system() {
+    let project = Project::generated(
+        "
+topology: {kind: crossbar}
+address_width: 16
+endpoints:
+  - {name: cpu, protocol: axi4_lite, role: manager}
+  - {name: uart, protocol: apb, role: subordinate, base: 0x1000, size: 64, clock: slow}
+  - {name: camera, data_width: 8}
+  - {name: screen}
+flows: [{from: cpu, to: uart}, {from: camera, to: screen}]
+",
+    );
+    insta::assert_snapshot!("system_top", rtl(&project, |file| file == "rtl/noc.v"));
+    let is_endpoint =
+        |file: &str| ["cpu", "uart", "camera", "screen"].iter().any(|name| file.contains(name));
+    insta::assert_snapshot!("system_endpoints", rtl(&project, is_endpoint));
+    insta::assert_snapshot!(
+        "system_readme",
+        project.read("out/README.md").replace(env!("CARGO_PKG_VERSION"), "VERSION")
+    );
+}

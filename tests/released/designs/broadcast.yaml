@@ -1,0 +1,3 @@
+topology: {kind: crossbar, size: 3}
+broadcast: true
+router: {max_packet_length: 4}

@@ -1,0 +1,2 @@
+topology: {kind: ring, size: 3}
+ports: named
