@@ -2,4 +2,4 @@
 topology: {kind: crossbar}
 endpoints:
   - {name: cpu, count: 4, protocol: axi4, role: manager}
-  - {name: ram, count: 4, protocol: axi4, role: subordinate, base: 0x8000_0000, size: 64KiB}
+  - {name: ram, count: 4, protocol: axi4, role: subordinate, base: 0x8000_0000, size: 64KiB, id_width: 6}

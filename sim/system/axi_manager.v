@@ -41,7 +41,7 @@ module flitwright_tb_axi_manager #(
   reg [1:0] burst [0:2*RING-1], resp [0:2*RING-1];
   integer beat [0:2*RING-1], since [0:2*RING-1], made [0:1];
   reg [2*RING-1:0] is_open = 0;
-  integer aw = 0, w = 0, ar = 0, t;
+  integer aw = 0, w = 0, ar = 0, t, n;
   reg [63:0] at;
   reg [(8 << SIZE)-1:0] data;
   reg [(1 << SIZE)-1:0] strb;
@@ -64,6 +64,21 @@ module flitwright_tb_axi_manager #(
 
   initial {made[0], made[1]} = 0;
 
+  function [63:0] address_of(input integer number);
+    address_of = board.beat_address(address[t], len[t], size[t], burst[t], number);
+  endfunction
+
+  // Whether these beats may end so: as expected, or with SLVERR if an ERR cut one of them off.
+  function may_end(input [1:0] got, input [1:0] expected, input integer first, input integer last);
+    integer k;
+    begin
+      may_end = got == expected;
+      if (got == 2 && expected == 0)
+        for (k = first; k <= last; k = k + 1)
+          if (board.was_abandoned(address_of(k), size[t], since[t])) may_end = 1'b1;
+    end
+  endfunction
+
   // Reads and writes each offer half of the rate.
   task create(input integer ring);
     begin
@@ -77,6 +92,8 @@ module flitwright_tb_axi_manager #(
         if (dice.below(2) == 0 || !BURSTS) id[t] = 0;
         resp[t] = picker.mapped ? 0 : 3;
         {beat[t], since[t], is_open[t]} = {32'd0, board.cycle, 1'b1};
+        if (ring == 0 && picker.mapped)
+          for (n = 0; n <= len[t]; n = n + 1) board.await_bytes(address_of(n), size[t], 1);
         made[ring] = made[ring] + 1;
         board.began;
       end
@@ -107,15 +124,17 @@ module flitwright_tb_axi_manager #(
     if (bvalid && bready) begin
       t = oldest(1, b_id);
       if (t < 0 || beat[t] <= len[t]) board.fail(NAME, "spurious", "a response to no write", b_id);
-      else if (bresp != resp[t]) board.fail(NAME, "response", "the wrong BRESP", address[t]);
+      else if (!may_end(bresp, resp[t], 0, len[t]))
+        board.fail(NAME, "response", "the wrong BRESP", address[t]);
       else close;
     end
     if (rvalid && rready) begin
       t = oldest(0, r_id);
       if (t < 0) board.fail(NAME, "spurious", "data for no read", r_id);
       else begin
-        at = board.beat_address(address[t], len[t], size[t], burst[t], beat[t]);
-        if (rresp != (resp[t] | {board.is_faulty(at), 1'b0}))
+        at = address_of(beat[t]);
+        if (resp[t] != 3) board.await_bytes(at, size[t], -1);
+        if (!may_end(rresp, resp[t] | {board.is_faulty(at), 1'b0}, beat[t], beat[t]))
           board.fail(NAME, "response", "the wrong RRESP", at);
         if (rresp == 0 && !picker.holds(at, size[t], rdata))
           board.fail(NAME, "corrupt", "the wrong data was read", at);
@@ -152,7 +171,7 @@ module flitwright_tb_axi_manager #(
       {wvalid, wdata, wstrb, wlast} <= {1'b0, {((9 << SIZE) + 1){1'bx}}};
       t = RING + w % RING;
       if (w < made[1]) if (!dice.chance(board.pause)) begin
-        at = board.beat_address(address[t], len[t], size[t], burst[t], beat[t]);
+        at = address_of(beat[t]);
         picker.fill(at, size[t], resp[t] != 3, dice.below(4) == 0, data, strb, is_faulty);
         resp[t] = resp[t] | {is_faulty, 1'b0};
         {wvalid, wdata, wstrb, wlast} <= {1'b1, data, strb, beat[t] == len[t]};

@@ -53,7 +53,7 @@ module flitwright_tb_axi_subordinate #(
   assign awready = has_room && awvalid && wvalid;
 
   flitwright_tb_dice #(.SALT(2 * PLACE)) dice ();
-  flitwright_tb_store #(NAME, SIZE, BASE, LAST) store ();
+  flitwright_tb_store #(NAME, SIZE, BASE, LAST, BURSTS) store ();
   flitwright_tb_watch #(NAME, COMMAND + 3) aw (clk, reset, awvalid, awready, {aw_command, awprot});
   flitwright_tb_watch #(NAME, COMMAND + 3) ar (clk, reset, arvalid, arready, {ar_command, arprot});
   flitwright_tb_watch #(NAME, (9 << SIZE) + 1) w_beat (clk, reset, wvalid, wready, {wdata, wstrb,

@@ -2,7 +2,8 @@
 //
 // What a byte holds follows from its address, so any access to any region can be checked without
 // a memory. Each written byte is also summed by its manager and by its subordinate, and the two
-// sums must agree: that shows a byte that is lost or written twice.
+// sums must agree: that shows a byte that is lost or written twice. Reads have side effects
+// too, so each byte counts the reads that wait for it.
 module flitwright_tb_board #(
   parameter ENDPOINTS = 1,
   parameter SETTLE = 200
@@ -11,6 +12,7 @@ module flitwright_tb_board #(
 );
   localparam LATENCIES = 65536;
   localparam WATCHDOG = 20000;
+  localparam BYTES = 16381;  // a prime: bytes this far apart share an entry
 
   integer seed, cycles, min_length, max_length;
   real rate, stall, pause, misaddress;
@@ -18,11 +20,14 @@ module flitwright_tb_board #(
 
   integer cycle = 0, quiet = 0, sent = 0, received = 0, refused = 0, beats = 0;
   integer latencies [0:LATENCIES-1];
+  // For each byte: the reads that wait for it, and when a Wishbone ERR last cut off its transfer.
+  integer readers [0:BYTES-1], abandoned_in [0:BYTES-1];
   integer k;
   reg [31:0] written_sum = 0, stored_sum = 0;
   reg failed = 1'b0, ended = 1'b0;
 
   wire stopping = cycle >= cycles;
+  wire is_settled = sent == received && written_sum == stored_sum;
 
   initial begin
     if (!$value$plusargs("seed=%d", seed)) seed = 1;
@@ -34,6 +39,7 @@ module flitwright_tb_board #(
     if (!$value$plusargs("pause=%f", pause)) pause = 0.2;
     if (!$value$plusargs("misaddress=%f", misaddress)) misaddress = 0.1;
     for (k = 0; k < LATENCIES; k = k + 1) latencies[k] = 0;
+    for (k = 0; k < BYTES; k = k + 1) {readers[k], abandoned_in[k]} = {32'd0, -32'd1};
   end
 
   function [31:0] mix(input [31:0] value);
@@ -108,6 +114,31 @@ module flitwright_tb_board #(
     stored_sum = stored_sum + digest(address);
   endtask
 
+  // A read of the bytes from `at` to the end of its beat begins (1) or ends (-1).
+  task await_bytes(input [63:0] at, input [2:0] size, input integer change);
+    integer n;
+    for (n = 0; n < (1 << size) - at % (1 << size); n = n + 1)
+      readers[(at + n) % BYTES] = readers[(at + n) % BYTES] + change;
+  endtask
+
+  function is_awaited(input [63:0] address);
+    is_awaited = readers[address % BYTES] > 0;
+  endfunction
+
+  task abandon(input [63:0] address);
+    abandoned_in[address % BYTES] = cycle;
+  endtask
+
+  // Whether a beat may fail because another transfer's ERR ended its Wishbone cycle.
+  function was_abandoned(input [63:0] at, input [2:0] size, input integer since);
+    integer n;
+    begin
+      was_abandoned = 1'b0;
+      for (n = 0; n < (1 << size) - at % (1 << size); n = n + 1)
+        if (abandoned_in[(at + n) % BYTES] >= since) was_abandoned = 1'b1;
+    end
+  endfunction
+
   task conclude;
     begin
       if (sent == 0) fail("board", "idle", "nothing was sent: raise the rate or the cycles", 0);
@@ -133,8 +164,7 @@ module flitwright_tb_board #(
   always @(posedge clk) begin
     cycle <= cycle + 1;
     quiet = quiet + 1;
-    if (!ended && (failed || (stopping && quiet > (sent == received ? SETTLE : WATCHDOG))))
-        conclude;
+    if (!ended && (failed || (stopping && quiet > (is_settled ? SETTLE : WATCHDOG)))) conclude;
   end
 
   // Stream packets: when each was created, by its key, and how many each pair has begun.

@@ -13,7 +13,7 @@ module flitwright_tb_picker #(
   reg [7:0] len;
   reg [2:0] size;
   reg [1:0] burst;
-  reg mapped;
+  reg mapped, is_inside;  // its address is in a region, and all its bytes are
 
   flitwright_tb_dice #(.SALT(SALT)) dice ();
 
@@ -52,10 +52,11 @@ module flitwright_tb_picker #(
 
       low = burst == 2 ? address - address % (beats << size) : address;
       high = (low >> size << size) + ((burst == 0 ? 1 : beats) << size) - 1;
-      mapped = 1'b0;
+      {mapped, is_inside} = 2'b00;
       for (k = 0; k < REGIONS; k = k + 1) begin
         {base, last, word_end} = MAP[192*k +: 192];
         if (base <= low && low <= last && (!BURSTS || high <= word_end)) mapped = 1'b1;
+        if (base <= low && high <= last) is_inside = 1'b1;
       end
     end
   endtask

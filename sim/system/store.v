@@ -1,13 +1,17 @@
-// What a subordinate holds. It checks each word's address, and each byte that is written.
+// What a subordinate holds. It checks each word's address, each byte that is written, and that
+// a manager asked for the transfer.
 module flitwright_tb_store #(
   parameter [8*40-1:0] NAME = "",
   parameter SIZE = 2,
   parameter [63:0] BASE = 0,
-  parameter [63:0] LAST = 0
+  parameter [63:0] LAST = 0,
+  parameter BURSTS = 0,  // a beat of a burst may be empty
+  parameter SELECTS = 0  // a read names its bytes
 ) ();
   task access(input [63:0] at, input is_write, input [(1 << SIZE)-1:0] lanes,
       input [(8 << SIZE)-1:0] written, output [(8 << SIZE)-1:0] read, output is_faulty);
     reg [63:0] here;
+    reg [(1 << SIZE)-1:0] asked;
     integer k;
     begin
       if (at >> SIZE < BASE >> SIZE || at >> SIZE > LAST >> SIZE)
@@ -15,12 +19,15 @@ module flitwright_tb_store #(
       for (k = 0; k < 1 << SIZE; k = k + 1) begin
         here = (at >> SIZE << SIZE) + k;
         read[8*k +: 8] = lanes[k] && !is_write ? board.byte_at(here, 1'b0) : 8'd0;
+        asked[k] = lanes[k] && (is_write || board.is_awaited(here));
         if (lanes[k] && is_write) begin
           if (written[8*k +: 8] !== board.byte_at(here, 1'b1))
             board.fail(NAME, "corrupt", "the wrong data was written", here);
           board.stored(here);
         end
       end
+      if (!BURSTS && asked == 0) board.fail(NAME, "stray", "no byte of it was asked for", at);
+      if (SELECTS && asked != lanes) board.fail(NAME, "stray", "SEL has a byte too many", at);
       is_faulty = |lanes && board.is_faulty(at);
       board.moved(1'b0);
     end

@@ -1,5 +1,5 @@
 // A Wishbone manager, classic or pipelined. It keeps CYC high for long stretches, and now and then
-// gives up a cycle of reads before they are answered.
+// gives up a cycle of reads before they are answered. After an ERR it may go on, or drop CYC.
 module flitwright_tb_wishbone_manager #(
   parameter [8*40-1:0] NAME = "",
   parameter PLACE = 0,
@@ -22,13 +22,13 @@ module flitwright_tb_wishbone_manager #(
   localparam RING = 16;
 
   reg [63:0] address [0:RING-1];
-  reg [2:0] size [0:RING-1];
+  reg [(1 << SIZE)-1:0] asked [0:RING-1];
   reg [RING-1:0] is_write = 0, is_mapped = 0, fails = 0;
   integer since [0:RING-1];
-  integer made = 0, done = 0, t;
+  integer made = 0, done = 0, t, k;
   reg [(8 << SIZE)-1:0] data;
   reg [(1 << SIZE)-1:0] lanes;
-  reg is_faulty;
+  reg is_faulty, is_sparse;
 
   wire is_free = !stb || (PIPELINED ? !stall : ack || err);
 
@@ -36,6 +36,11 @@ module flitwright_tb_wishbone_manager #(
   flitwright_tb_picker #(
     .SALT(2 * PLACE + 1), .ADDRESS(ADDRESS), .SIZE(SIZE), .NARROW(1), .REGIONS(REGIONS), .MAP(MAP)
   ) picker ();
+
+  task await_bytes(input integer change);
+    for (k = 0; k < 1 << SIZE; k = k + 1)
+      if (asked[t][k] && is_mapped[t] && !is_write[t]) board.await_bytes(address[t] + k, 0, change);
+  endtask
 
   task close;
     begin
@@ -50,14 +55,19 @@ module flitwright_tb_wishbone_manager #(
     if (ack || err) begin
       t = done % RING;
       if (done == made || !cyc) board.fail(NAME, "spurious", "an answer to no transfer", 0);
+      if (err && !fails[t]) fails[t] = board.was_abandoned(address[t], SIZE, since[t]);
       if (err != fails[t] || ack == err)
         board.fail(NAME, "response", "the wrong one of ACK and ERR", address[t]);
-      if (ack && !is_write[t] && !picker.holds(address[t], size[t], dat_r))
-        board.fail(NAME, "corrupt", "the wrong data was read", address[t]);
+      for (k = 0; k < 1 << SIZE; k = k + 1)
+        if (ack && !is_write[t] && asked[t][k] && !picker.holds(address[t] + k, 0, dat_r))
+          board.fail(NAME, "corrupt", "the wrong data was read", address[t] + k);
+      await_bytes(-1);
       board.moved(1'b1);
       close;
     end
-    if (dice.below(64) == 0 && is_write == 0) begin
+    // A write that was taken still happens, but one that is only offered must not be withdrawn.
+    k = dice.below(64);
+    if (err ? k < 32 && (is_free || !we) : k == 0 && is_write == 0) begin
       while (done < made) close;
       {cyc, stb} <= 2'b00;
     end else if (is_free) begin
@@ -65,13 +75,18 @@ module flitwright_tb_wishbone_manager #(
       if (dice.chance(board.rate) && !board.stopping && made - done < RING) begin
         t = made % RING;
         picker.pick;
-        {address[t], size[t], is_mapped[t], since[t]}
-            = {picker.address, picker.size, picker.mapped, board.cycle};
+        {address[t], is_mapped[t], since[t]}
+            = {picker.address >> SIZE << SIZE, picker.mapped, board.cycle};
         is_write[t] = dice.below(2);
-        picker.fill(address[t], size[t], is_mapped[t] && is_write[t], 1'b0, data, lanes, is_faulty);
-        fails[t] = is_faulty || !is_mapped[t];
+        is_sparse = dice.below(3) == 0 && picker.size == SIZE && picker.is_inside;
+        picker.fill(picker.address, picker.size, is_mapped[t] && is_write[t], is_sparse, data,
+            lanes, is_faulty);
+        // A read that selects nothing is one of the whole word.
+        asked[t] = lanes == 0 && !is_write[t] ? ~lanes : lanes;
+        fails[t] = (|asked[t] && board.is_faulty(address[t])) || !is_mapped[t];
+        await_bytes(1);
         {cyc, stb, we, sel, dat_w} <= {2'b11, is_write[t], lanes, data};
-        adr <= address[t] >> SIZE << SIZE;
+        adr <= address[t];
         made = made + 1;
         board.began;
       end

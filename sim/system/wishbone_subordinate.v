@@ -1,5 +1,6 @@
 // A Wishbone subordinate. A pipelined one stalls, and has several transfers in flight. A classic
-// one may answer in the very cycle in which it is asked.
+// one may answer in the very cycle in which it is asked. After an ERR, CYC must drop. It then
+// either forgets the transfers that it has taken, or goes on answering them whatever CYC does.
 module flitwright_tb_wishbone_subordinate #(
   parameter [8*40-1:0] NAME = "",
   parameter PLACE = 0,
@@ -20,31 +21,44 @@ module flitwright_tb_wishbone_subordinate #(
   output reg stall = 1'b0
 );
   localparam RING = 32;
+  localparam LONGEST_SILENCE = 31;  // before an answer that comes after its cycle has ended
 
   reg [(8 << SIZE)+1:0] answers [0:RING-1];
-  integer taken = 0, done = 0;
+  reg [ADDRESS-1:0] address [0:RING-1];
+  // The transfers before number `abandoned` belong to cycles that have ended.
+  integer taken = 0, done = 0, abandoned = 0, silence = 0, t, k;
   reg [(8 << SIZE)-1:0] data;
-  reg is_faulty;
+  reg is_faulty, has_failed = 1'b0;
 
   flitwright_tb_dice #(.SALT(2 * PLACE)) dice ();
-  flitwright_tb_store #(NAME, SIZE, BASE, LAST) store ();
+  flitwright_tb_store #(NAME, SIZE, BASE, LAST, 0, 1) store ();
   flitwright_tb_watch #(NAME, 2 + ADDRESS + (9 << SIZE)) request (
-    clk, reset, stb, PIPELINED ? !stall : ack || err, {cyc, we, adr, sel, dat_w}
+    clk, reset, stb, err || (PIPELINED ? !stall : ack), {cyc, we, adr, sel, dat_w}
   );
 
   task take;
     begin
       store.access(adr, we, sel, dat_w, data, is_faulty);
       answers[taken % RING] = {!is_faulty, is_faulty, data};
+      address[taken % RING] = adr;
       taken = taken + 1;
     end
   endtask
 
   always @(posedge clk) if (!reset) begin
-    if ((stb || done < taken) && cyc !== 1'b1)
+    if ((stb || (done < taken && abandoned < taken)) && cyc !== 1'b1)
       board.fail(NAME, "illegal", "CYC is low too soon", adr);
+    if (has_failed && cyc !== 1'b0) board.fail(NAME, "illegal", "CYC stays high after ERR", adr);
     if (ack || err) done = done + 1;
     if (PIPELINED && stb && !stall) take;
+    has_failed = cyc && err;
+    if (has_failed) begin
+      for (t = done; t < taken; t = t + 1)
+        for (k = 0; k < 1 << SIZE; k = k + 1) board.abandon(address[t % RING] + k);
+      abandoned = taken;
+      if (dice.below(2) == 0) done = taken;
+    end
+    silence = ack || err ? 0 : silence + 1;
     stall <= dice.chance(board.stall);
   end
 
@@ -52,6 +66,8 @@ module flitwright_tb_wishbone_subordinate #(
   always @(negedge clk) if (!reset) begin
     if (!PIPELINED && stb && done == taken) take;
     {ack, err, dat_r} <= {2'b00, {(8 << SIZE){1'bx}}};
-    if (done < taken) if (!dice.chance(board.pause)) {ack, err, dat_r} <= answers[done % RING];
+    if (done < taken)
+      if (!dice.chance(board.pause) || (done < abandoned && silence == LONGEST_SILENCE))
+        {ack, err, dat_r} <= answers[done % RING];
   end
 endmodule

@@ -23,6 +23,8 @@ pub struct Layout {
     /// The address bits within the widest bus's word.
     word: usize,
     size: bool,
+    /// A read says which bytes its Wishbone manager did not select.
+    gaps: bool,
     prot: bool,
     /// Lock, cache and quality of service.
     attributes: bool,
@@ -66,6 +68,16 @@ impl Layout {
             .find(|&unit| narrow.clone().chain([data]).all(|width| width.is_multiple_of(unit)));
         let unit = unit.unwrap_or(1);
 
+        // Address and size describe any SEL of two bits, but not 0110 or 0101.
+        let sees_gaps = |manager: &Endpoint, target: &Endpoint| {
+            is_wishbone(manager)
+                && manager.data_width > 16
+                && (is_wishbone(target) || target.data_width < manager.data_width.min(data))
+        };
+        let gaps = endpoints.iter().zip(reach).any(|(manager, targets)| {
+            targets.iter().any(|&target| sees_gaps(manager, &endpoints[target]))
+        });
+
         let widest = buses.clone().map(|endpoint| endpoint.data_width).fold(data, usize::max);
         let mut layout = Self {
             bursts,
@@ -80,6 +92,7 @@ impl Layout {
                 || buses.clone().any(|endpoint| endpoint.data_width != data)
                 || (managers.clone().any(is_wishbone)
                     && subordinates.clone().any(|each| is_wishbone(each) || is_axi4(each))),
+            gaps,
             prot: !managers.clone().all(is_wishbone) && !subordinates.clone().all(is_wishbone),
             attributes: bursts && subordinates.clone().any(is_axi4),
         };
@@ -111,7 +124,7 @@ impl Layout {
         let (id, resp, data) = (("id", self.id), ("resp", 2), ("data", self.data));
         let mut fields = match cargo {
             Cargo::Writes => [&command[..], &[("strb", self.data / 8), data]].concat(),
-            Cargo::Reads => command.into(),
+            Cargo::Reads => [&command[..], &[("gaps", only(self.gaps, self.data / 8))]].concat(),
             Cargo::WriteResponses => vec![id, resp],
             Cargo::ReadResponses => vec![id, ("last", only(self.bursts, 1)), resp, data],
             Cargo::Streams => vec![("fill", self.fill), data],

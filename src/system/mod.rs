@@ -7,6 +7,7 @@ mod flows;
 mod layout;
 mod plane;
 mod rtl;
+mod shortfalls;
 mod testbench;
 
 use itertools::Itertools;
@@ -35,6 +36,8 @@ pub struct System {
     /// For each endpoint, those that it sends packets or requests to.
     reach: Vec<Vec<usize>>,
     layout: Layout,
+    /// Where the hardware does less than the design suggests.
+    shortfalls: Vec<String>,
 }
 
 impl Built {
@@ -55,8 +58,10 @@ impl Built {
             return network(&plane::derive(&sized, &design.name, design.data_width, &flows));
         }
         let layout = Layout::new(design.data_width, address_width, &endpoints, &reach);
+        let shortfalls = shortfalls::find(design.data_width, &endpoints, &reach, &layout);
+        let planes = Vec::new();
         let mut system =
-            System { design, address_width, endpoints, planes: Vec::new(), reach, layout };
+            System { design, address_width, endpoints, planes, reach, layout, shortfalls };
         checks::sizes(&system).map_err(|problem| source.error(problem))?;
         system.planes = plane::prove_all(&system, &sized)?;
         let signals = Rtl::new(&system).signals;
@@ -140,7 +145,8 @@ impl System {
     }
 
     pub fn warnings(&self) -> Vec<&String> {
-        self.planes.iter().flat_map(|plane| plane.network.warnings()).unique().collect()
+        let of_planes = self.planes.iter().flat_map(|plane| plane.network.warnings());
+        of_planes.unique().chain(&self.shortfalls).collect()
     }
 
     /// The pairs of a source and a destination, or of a manager and a subordinate.

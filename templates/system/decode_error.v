@@ -1,14 +1,17 @@
 // Answers an unmapped request with DECERR, in as many beats as it asks for, without the network.
 // It first waits for all earlier answers, and holds back later requests, so order is kept.
+// A write without strobes ends here too, with OKAY: a register that has none would take it.
 module <{ style.prefix }>_decode_error #(
   parameter ID = 1,
-  parameter BURSTS = 0  // an answer may have several beats
+  parameter BURSTS = 0,  // an answer may have several beats
+  parameter EMPTIES = 0  // empty_i may be high
 ) (
   input  wire          clk_i,
   input  wire          <{ style.reset }>,
   input  wire          valid_i,
   output wire          ready_o,
   input  wire          mapped_i,
+  input  wire          empty_i,
   input  wire          last_i,
   input  wire [ID-1:0] id_i,
   input  wire [7:0]    len_i,
@@ -26,25 +29,27 @@ module <{ style.prefix }>_decode_error #(
   output wire          answer_last_o
 );
 
-  localparam [1:0] DECERR = 2'd3;
+  localparam [1:0] OKAY = 2'd0, DECERR = 2'd3;
 
-  reg answering_q;
+  reg answering_q, mapped_q;
   reg [ID-1:0] id_q;
   reg [7:0] left_q;
 
   wire is_open = valid_i & ~answering_q;
-  wire refused = is_open & ~mapped_i & idle_i;
+  wire goes_on = mapped_i & ~empty_i;
+  wire refused = is_open & ~goes_on & idle_i;
   wire is_last = BURSTS == 0 || left_q == 8'd0;
 
-  assign valid_o = is_open & mapped_i;
+  assign valid_o = is_open & goes_on;
   assign ready_o = refused | (valid_o & ready_i);
   assign answer_valid_o = answering_q | answer_valid_i;
   assign answer_id_o = answering_q ? id_q : answer_id_i;
-  assign answer_resp_o = answering_q ? DECERR : answer_resp_i;
+  assign answer_resp_o = !answering_q ? answer_resp_i : EMPTIES != 0 && mapped_q ? OKAY : DECERR;
   assign answer_last_o = answering_q ? is_last : answer_last_i;
 
   always @(posedge clk_i) begin
     if (!answering_q) begin
+      mapped_q <= mapped_i;
       id_q <= id_i;
       left_q <= len_i;
     end else if (answer_ready_i) begin

@@ -1,9 +1,11 @@
-// The bytes of the bus that a read asks for: from its address to the end of its aligned beat.
+// The bytes of the bus that a read asks for: from its address to the end of its aligned beat,
+// but for the gaps of a Wishbone manager's SEL.
 module <{ style.prefix }>_read_lanes #(
   parameter BYTES = 4
 ) (
   input  wire [2:0]       offset_i,
   input  wire [2:0]       size_i,
+  input  wire [BYTES-1:0] gaps_i,
   output wire [BYTES-1:0] lanes_o
 );
 
@@ -11,6 +13,6 @@ module <{ style.prefix }>_read_lanes #(
 
   wire [2:0] highest = offset_i | ~(3'h7 << size_i);
 
-  assign lanes_o = ({BYTES{1'b1}} << offset_i) & ~(~FIRST_LANE << highest);
+  assign lanes_o = ({BYTES{1'b1}} << offset_i) & ~(~FIRST_LANE << highest) & ~gaps_i;
 
 endmodule

@@ -17,6 +17,8 @@ module <{ style.prefix }>_wishbone_port #(
   // The smallest aligned group of bytes that holds all the selected ones.
   output reg  [2:0]             offset_o,
   output reg  [2:0]             size_o,
+  // The bytes that are not selected. Some managers read with SEL at 0, and mean the whole word.
+  output wire [(1 << SIZE)-1:0] gaps_o,
   output wire                   write_valid_o,
   input  wire                   write_ready_i,
   output wire                   read_valid_o,
@@ -44,6 +46,7 @@ module <{ style.prefix }>_wishbone_port #(
   assign stall_o = ~((is_idle | may_follow) & write_ready_i & read_ready_i);
   assign write_valid_o = taken & we_i;
   assign read_valid_o = taken & ~we_i;
+  assign gaps_o = ~sel_i & {BYTES{|sel_i}};
   assign ack_o = answered & is_wanted & ~failed;
   assign err_o = answered & is_wanted & failed;
 

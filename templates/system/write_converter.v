@@ -19,6 +19,7 @@ module <{ style.prefix }>_write_converter #(
   input  wire [1:0]                 burst_i,
   input  wire [(8 << IN_SIZE)-1:0]  data_i,
   input  wire [(1 << IN_SIZE)-1:0]  strb_i,
+  input  wire                       mapped_i,
   output wire                       valid_o,
   input  wire                       ready_i,
   output wire [11:0]                addr_o,
@@ -43,9 +44,9 @@ module <{ style.prefix }>_write_converter #(
 
   wire has_room, unused_begins, ends_beat, ends_burst, is_waiting, was_last, was_skipped;
 
-  // A part that writes nothing is left out: a register without strobes would take it. A single
-  // write with no strobe at all goes on, since only its target can say how it ends.
-  wire skips = SINGLE != 0 && ~|strb_o && (len_i != 8'd0 || (size_o != size_i && |strb_i));
+  // A part that writes nothing is left out: a register without strobes would take it. One that
+  // is unmapped goes on, to get its DECERR.
+  wire skips = SINGLE != 0 && ~|strb_o && mapped_i;
   wire step = valid_i & has_room & (skips | ready_i);
   wire has_answer = is_waiting & (was_skipped | answer_valid_i);
   wire may_go_on = ~was_last | answer_ready_i;

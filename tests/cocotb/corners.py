@@ -188,6 +188,9 @@ async def an_exclusive_access_is_carried_or_unsupported(dut):
 async def a_beat_without_strobes_does_not_reach_a_register(dut):
     bench = await Bench.start(dut)
     model, seen = bench.models["a"], bench.record("first", "w", "strb")
+    # Each is one beat of 64 bits, of which half has no strobe.
+    for offset, length in [(0, 4), (4, 4), (8, 1)]:
+        await bench.round_trip("wide", "first", offset, length, size=3)
     source, strobes = model.write_if.w_channel, iter([15, 0, 3, 0])
     send = source.send
 
@@ -199,4 +202,4 @@ async def a_beat_without_strobes_does_not_reach_a_register(dut):
     for length in [12, 4]:
         answer = await model.write(bench.memories["first"].base, bytes(length))
         assert answer.resp == AxiResp.OKAY
-    assert [beat[1] for beat in seen] == [15, 3, 0]
+    assert [beat[1] for beat in seen] == [15, 15, 1, 15, 3]

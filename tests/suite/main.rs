@@ -7,6 +7,7 @@ mod area;
 mod bench;
 mod beta;
 mod bus_models;
+mod bus_rules;
 mod central;
 mod circuits;
 mod commands;

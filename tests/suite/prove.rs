@@ -56,7 +56,7 @@ pub const BLOCKS: &[(&str, &str)] = &[
         "topology: {kind: crossbar}\nendpoints:\n\
          - {name: cpu, count: 2, protocol: axi4_lite, role: manager}\n\
          - {name: ram, protocol: axi4_lite, role: subordinate, base: 0, size: 4KiB}",
-        "tracker",
+        "tracker,decode_error",
     ),
     (
         "topology: {kind: crossbar}\ndata_width: 16\nendpoints:\n\

@@ -256,6 +256,16 @@ impl<'a> Adapter<'a> {
         request.set("id", Bits::default());
         request.set("lock", Bits::constant(1, 0));
 
+        if is_write {
+            let mapped = request.get("mapped");
+            block.input("mapped", &if mapped.width() > 0 { mapped } else { Bits::constant(1, 1) });
+        } else {
+            let gaps = request.get("gaps");
+            block.set("GAPS", u8::from(gaps.width() > 0)).input("gaps", &gaps.resized(from / 8));
+            let moved = block.output("gaps", to / 8);
+            request.set("gaps", if gaps.width() > 0 { moved } else { gaps });
+        }
+
         let plain = Channel::single_beat(to);
         let data = [("data", to), ("strb", to / 8), ("last", 1)].into_iter().filter(|_| is_write);
         for (field, width) in [("len", 8), ("size", 3), ("burst", 2)].into_iter().chain(data) {

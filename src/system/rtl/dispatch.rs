@@ -67,10 +67,18 @@ impl Adapter<'_> {
 
     fn refuse_unmapped(&mut self, path: &mut Path, arrived: &Channel, idle: &Bits) {
         let (name, is_long) = (path.name(), has_long_answers(path));
+        // In a system with bursts, the subordinates' converters leave out writes without strobes.
+        let has_empties = path.is_write && !self.system.layout.bursts;
         let Path { request, answer, .. } = path;
+        let mut empty = Bits::constant(1, 0);
+        if has_empties {
+            let strobes = self.body.read(&request.get("strb"));
+            empty = self.body.define("write_is_empty", 1, &format!("~|{strobes}"));
+        }
         let id = request.get("id").padded();
         let mut block = self.body.instance("decode_error", &format!("{name}_error"));
         block.set("ID", id.width()).set("BURSTS", u8::from(is_long)).clock("", &self.network);
+        block.set("EMPTIES", u8::from(has_empties)).input("empty", &empty);
         request.pass_through(&mut block);
         block.input("mapped", &request.get("mapped")).input("last", &request.get("last"));
         block.input("len", &if is_long { request.get("len") } else { Bits::constant(8, 0) });

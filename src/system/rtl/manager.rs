@@ -121,6 +121,7 @@ impl Adapter<'_> {
             Bits::join([&address.above(size), &block.output("offset", 3).slice(0, size)]),
         );
         command.set("size", block.output("size", 3));
+        let gaps = block.output("gaps", width / 8);
         let ends = [("write", "written"), ("read", "read")].map(|(name, done)| {
             let (valid, ready) = (format!("{name}_valid"), format!("{name}_ready"));
             let handshake = (block.output(&valid, 1), block.expect(&ready, 1));
@@ -134,6 +135,9 @@ impl Adapter<'_> {
         block.finish();
         self.decode("adr", &mut command);
 
+        let layout = &self.system.layout;
+        let has_gaps =
+            layout.carries(Cargo::Reads, "gaps") || width > self.system.design.data_width;
         let [write, read] = ends;
         [(true, write), (false, read)].map(|(is_write, ((valid, ready), mut answer))| {
             let mut request = Channel { valid, ready, ..command.clone() };
@@ -141,6 +145,7 @@ impl Adapter<'_> {
                 request.fields.extend([("data", dat_w.clone()), ("strb", sel.clone())]);
             } else {
                 answer.set("data", dat_r.clone());
+                request.fields.extend(has_gaps.then(|| ("gaps", gaps.clone())));
             }
             let request = self.hold(if is_write { "write" } else { "read" }, &request);
             Path { is_write, request, answer }

@@ -113,6 +113,7 @@ impl Adapter<'_> {
         let mut block = self.body.instance("read_lanes", "read_select");
         block.set("BYTES", bytes).input("size", &request.get("size"));
         block.input("offset", &request.get("addr").slice(0, bits_for(bytes)).resized(3));
+        block.input("gaps", &request.get("gaps").resized(bytes));
         let lanes = block.output("lanes", bytes);
         block.finish();
         lanes
