@@ -114,8 +114,9 @@ module flitwright_tb_board #(
     stored_sum = stored_sum + digest(address);
   endtask
 
-  // A read of the bytes from `at` to the end of its beat begins (1) or ends (-1).
-  task await_bytes(input [63:0] at, input [2:0] size, input integer change);
+  // A read of the bytes from `at` to the end of its beat begins (1) or ends (-1). Models may call
+  // at the same moment, and would share the arguments of a task that is not automatic.
+  task automatic await_bytes(input [63:0] at, input [2:0] size, input integer change);
     integer n;
     for (n = 0; n < (1 << size) - at % (1 << size); n = n + 1)
       readers[(at + n) % BYTES] = readers[(at + n) % BYTES] + change;
@@ -125,7 +126,7 @@ module flitwright_tb_board #(
     is_awaited = readers[address % BYTES] > 0;
   endfunction
 
-  task abandon(input [63:0] address);
+  task automatic abandon(input [63:0] address);
     abandoned_in[address % BYTES] = cycle;
   endtask
 
