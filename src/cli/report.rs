@@ -22,6 +22,8 @@ use crate::traffic::{Offer, Pattern, Workload};
 const CYCLES: u32 = 2000;
 const SEEDS: u32 = 3;
 const MOST_LINKS: usize = 2000;
+/// A large switch has few links, but each run sets up all its crosspoints.
+const MOST_CROSSPOINTS: usize = 1 << 15;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright report noc.yaml -o noc.html")]
@@ -51,7 +53,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
 }
 
 fn curves(network: &Network, traffic: Traffic) -> Result<Option<Curves>> {
-    let is_too_large = network.netlist().links.len() > MOST_LINKS;
+    let netlist = network.netlist();
+    let crosspoints: usize =
+        netlist.switches.iter().map(|switch| switch.inputs.len() * switch.outputs.len()).sum();
+    let is_too_large = netlist.links.len() > MOST_LINKS || crosspoints > MOST_CROSSPOINTS;
     let obstacle = Model::lacks(network)
         .or(is_too_large.then_some("a network of this size"))
         .or((!network.is_deadlock_free()).then_some("a network that can deadlock"));

@@ -41,8 +41,10 @@ pub fn testbench_files(network: &Network, testbench: Testbench) -> Vec<File> {
 
 /// All that `generate` writes.
 pub fn all_files(plan: &Plan) -> Vec<File> {
+    // First, so that its working memory is free again before the RTL takes its own.
+    let testbench = Testbench::new(plan);
     let mut files = rtl_files(plan);
-    files.extend(testbench_files(plan.network, Testbench::new(plan)));
+    files.extend(testbench_files(plan.network, testbench));
     files.push(File::new("netlist.json", netlist_json::render(plan)));
     files.push(File::new("README.md", readme::render(plan.network)));
     files

@@ -1,6 +1,6 @@
 //! Small pieces of Verilog text.
 
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
 
 use itertools::Itertools;
 
@@ -71,9 +71,37 @@ pub fn concat_wires(wires: &[Wire]) -> String {
 }
 
 /// Breaks long lines at spaces. Code with a comment after it is left as it is.
-pub fn wrap(text: &str) -> String {
-    let mut wrapped = String::with_capacity(text.len() + text.len() / 16);
-    for line in text.lines() {
+pub fn wrap(text: &(impl Display + ?Sized)) -> String {
+    let mut wrapper = Wrapper::default();
+    write!(wrapper, "{text}").expect("a template's values all print");
+    if !wrapper.line.is_empty() {
+        wrapper.end_line();
+    }
+    wrapper.wrapped
+}
+
+/// Takes a line at a time, so that a module of hundreds of megabytes is held only once.
+#[derive(Default)]
+struct Wrapper {
+    wrapped: String,
+    line: String,
+}
+
+impl Write for Wrapper {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for piece in text.split_inclusive('\n') {
+            self.line.push_str(piece);
+            if piece.ends_with('\n') {
+                self.end_line();
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Wrapper {
+    fn end_line(&mut self) {
+        let (wrapped, line) = (&mut self.wrapped, self.line.trim_end_matches(['\r', '\n']));
         let code = line.trim_start();
         let is_comment = code.starts_with("//");
         if line.len() <= COLUMNS || (!is_comment && code.contains("//")) {
@@ -88,6 +116,6 @@ pub fn wrap(text: &str) -> String {
             wrapped.push_str(&textwrap::fill(line, options));
         }
         wrapped.push('\n');
+        self.line.clear();
     }
-    wrapped
 }

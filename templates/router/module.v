@@ -15,7 +15,7 @@ module <{ style.prefix }>_<{ name }> (
 <% for wire in early %>
   wire <{ wire }>;
 <%- endfor %>
-<%- for input in inputs %>
+<%- for input in self.inputs() %>
 <{ input }>
 <%- endfor %>
 <%- if let Some(pool) = pool %>
@@ -26,7 +26,7 @@ module <{ style.prefix }>_<{ name }> (
 
 <{ buses }>
 <%- endif %>
-<%- for output in outputs %><{ output }><% endfor %>
+<%- for output in self.outputs() %><{ output }><% endfor %>
 <%- if !unused.is_empty() %>
 
   // No route or arbiter depends on these.

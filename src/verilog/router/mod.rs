@@ -32,11 +32,24 @@ struct RouterModule<'a> {
     dice: Option<Wire>,
     /// Wires that are read before the unit that drives them.
     early: Vec<Wire>,
-    inputs: Vec<input::Input<'a>>,
+    plan: &'a Plan<'a>,
+    class: &'a RouterClass,
     pool: Option<shared::Pool<'a>>,
     buses: Option<shared::Buses<'a>>,
-    outputs: Vec<String>,
     unused: Vec<String>,
+}
+
+/// The units are made again as they are printed: a large switch's would not fit in memory together.
+impl RouterModule<'_> {
+    fn inputs(&self) -> impl Iterator<Item = input::Input<'_>> {
+        let mut writer = Writer::new(self.plan, self.class, self.style);
+        self.class.inputs.iter().map(move |port| writer.input(port))
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = Box<dyn Display + '_>> {
+        let mut writer = Writer::new(self.plan, self.class, self.style);
+        self.class.outputs.iter().map(move |port| writer.any_output(port))
+    }
 }
 
 /// Prints as the parameters of a block that handles flits.
@@ -53,13 +66,10 @@ impl Display for Layout {
 
 pub fn emit(plan: &Plan, class: &RouterClass, style: &Style) -> Module {
     let mut writer = Writer::new(plan, class, style);
-    let inputs = class.inputs.iter().map(|port| writer.input(port)).collect_vec();
+    // A first pass finds what is declared above the units.
+    let parts = class.inputs.iter().flat_map(|port| writer.input(port).parts).collect_vec();
     let (pool, buses) = (writer.pool(), writer.buses());
-    let output = |port| match class.chooses() {
-        true => writer.chosen_output(port).to_string(),
-        false => writer.output(port).to_string(),
-    };
-    let outputs = class.outputs.iter().map(output).collect();
+    class.outputs.iter().for_each(|port| drop(writer.any_output(port)));
     let dice = class.throws_dice().then(dice);
     writer.unused.extend(dice.iter().map(|word| word.name.clone()));
     let module = RouterModule {
@@ -67,14 +77,14 @@ pub fn emit(plan: &Plan, class: &RouterClass, style: &Style) -> Module {
         name: &class.name,
         members: writer.members(),
         ports: writer.ports(),
-        unused: writer.unread(inputs.iter().flat_map(|input| &input.parts)),
+        unused: writer.unread(parts.iter()),
         tables: writer.printer.tables.into_values().collect(),
         dice,
         early: writer.early,
-        inputs,
+        plan,
+        class,
         pool,
         buses,
-        outputs,
     };
     style.module(&class.name, &module)
 }
@@ -107,6 +117,13 @@ impl<'a> Writer<'a> {
     fn new(plan: &'a Plan, class: &'a RouterClass, style: &'a Style) -> Self {
         let (options, printer) = (&plan.network.design.options, Printer::new(class, &plan.header));
         Self { plan, class, style, options, printer, early: Vec::new(), unused: Vec::new() }
+    }
+
+    fn any_output(&mut self, port: &'a Port) -> Box<dyn Display + 'a> {
+        match self.class.chooses() {
+            true => Box::new(self.chosen_output(port)),
+            false => Box::new(self.output(port)),
+        }
     }
 
     /// The first few switches of the class.
