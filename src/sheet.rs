@@ -1,5 +1,6 @@
 //! Tables of numbers, as people and spreadsheets save them. Every CSV input is read through this.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -10,12 +11,24 @@ use crate::error::{Error, Result};
 use crate::text::{self, MAX_MISTAKES_SHOWN};
 
 const MAX_FILE_MIB: u64 = 128;
+/// Other titles for a column, each with the name that it stands for.
+const ALIASES: [(&str, &str); 5] = [
+    ("src", "source"),
+    ("from", "source"),
+    ("dst", "dest"),
+    ("destination", "dest"),
+    ("to", "dest"),
+];
+
+/// Shows a warning to the user.
+pub type Warn = fn(&str);
 
 /// A CSV file. Its comments and empty rows are never seen.
 pub struct Sheet {
     path: String,
     text: String,
     delimiter: u8,
+    warn: Warn,
 }
 
 pub struct Row {
@@ -24,9 +37,10 @@ pub struct Row {
 }
 
 impl Sheet {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// `names` are the columns that its reader needs.
+    pub fn read(path: &Path, names: &[&str], warn: Warn) -> Result<Self> {
         let text = text::read_file(path, MAX_FILE_MIB)?;
-        let text = without_numpy_mark(&text)
+        let text = without_numpy_mark(&text, names)
             .lines()
             .map(|line| if is_comment(line) { "" } else { line })
             .join("\n");
@@ -35,7 +49,7 @@ impl Sheet {
         let numbers = |delimiter| rows(start, delimiter).map(|row| row.numbers()).sum::<usize>();
         let present = b",;\t".iter().copied().filter(|&it| start.contains(char::from(it)));
         let delimiter = present.max_by_key(|&it| numbers(it)).unwrap_or(b',');
-        let sheet = Self { path: path.display().to_string(), text, delimiter };
+        let sheet = Self { path: path.display().to_string(), text, delimiter, warn };
         sheet.check_quotes().map(|()| sheet)
     }
 
@@ -61,22 +75,48 @@ impl Sheet {
     }
 
     /// Where the header puts each of these columns. Without one, they come first and in order.
+    /// Warns of any other column.
     pub fn columns<const N: usize>(&self, names: [&str; N]) -> Result<[usize; N]> {
-        let places = |row: &Row, name: &str| {
-            row.cells().positions(|title| text::fold(title) == text::fold(name)).collect_vec()
-        };
-        let named = |row: &Row| names.iter().filter(|name| !places(row, name).is_empty()).count();
+        let named = |row: &Row| names.iter().filter(|name| row.has_title(name)).count();
         let mut columns = std::array::from_fn(|index| index);
-        let Some(header) = self.headings().max_by_key(named) else { return Ok(columns) };
+        let Some(header) = self.headings().max_by_key(named) else {
+            self.warn_of_unused(None, &columns, &names);
+            return Ok(columns);
+        };
         for (column, name) in columns.iter_mut().zip(names) {
-            *column = places(&header, name).into_iter().exactly_one().map_err(|places| {
+            *column = places(header.cells(), name).into_iter().exactly_one().map_err(|places| {
                 let how_many = if places.count() == 0 { "no" } else { "more than one" };
                 let all = names.join(",");
                 let cause = format!("the header has {how_many} column `{name}`: it needs {all}");
                 self.error(&header, &cause)
             })?;
         }
-        self.check_below(&header).map(|()| columns)
+        self.check_below(&header)?;
+        self.warn_of_unused(Some(&header), &columns, &names);
+        Ok(columns)
+    }
+
+    fn warn_of_unused(&self, header: Option<&Row>, used: &[usize], names: &[&str]) {
+        let mut unused = BTreeSet::new();
+        let mut note = |row: &Row| {
+            let filled = row.cells().positions(|cell| !cell.is_empty());
+            unused.extend(filled.filter(|column| !used.contains(column)));
+        };
+        header.into_iter().for_each(&mut note);
+        self.body().for_each(|row| note(&row));
+        let title = |&column: &usize| match header.map_or("", |header| header.cell(column)) {
+            "" => (column + 1).to_string(),
+            title => format!("`{}`", text::excerpt(title)),
+        };
+        let shown = unused.iter().take(MAX_MISTAKES_SHOWN).map(title).join(", ");
+        let ignored = match unused.len() {
+            0 => return,
+            1 => format!("column {shown} is"),
+            2..=MAX_MISTAKES_SHOWN => format!("columns {shown} are"),
+            all => format!("columns {shown} and {} more are", all - MAX_MISTAKES_SHOWN),
+        };
+        let (path, names) = (&self.path, names.join(","));
+        (self.warn)(&format!("warning: {path}: {ignored} ignored: only {names} are read"));
     }
 
     /// Refuses the rows that would otherwise be skipped or misread without a word.
@@ -127,6 +167,11 @@ impl Row {
     /// Each cell without the spaces around it. Some may be empty.
     pub fn cells(&self) -> impl Iterator<Item = &str> {
         self.record.iter()
+    }
+
+    /// Whether a cell is the title of this column.
+    pub fn has_title(&self, name: &str) -> bool {
+        !places(self.cells(), name).is_empty()
     }
 
     /// The cells up to the last that is not empty.
@@ -202,6 +247,15 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         .map(move |record| Row { record, delimiter })
 }
 
+/// The titles that are `name`, or failing that, those that stand for it.
+fn places<'a>(titles: impl Iterator<Item = &'a str>, name: &str) -> Vec<usize> {
+    let titles = titles.map(text::fold).collect_vec();
+    match titles.iter().any(|title| title == name) {
+        true => titles.iter().positions(|title| title == name).collect(),
+        false => titles.iter().positions(|title| ALIASES.contains(&(title, name))).collect(),
+    }
+}
+
 fn has_thousands_shape(text: &str) -> bool {
     text.split_once(['.', ',']).is_some_and(|(high, low)| {
         let is_group = low.len() == 3 && low.bytes().all(|byte| byte.is_ascii_digit());
@@ -209,12 +263,14 @@ fn has_thousands_shape(text: &str) -> bool {
     })
 }
 
-/// NumPy writes the header as a comment. Every sheet has these two columns.
-fn without_numpy_mark(text: &str) -> &str {
+/// NumPy writes the header as a comment. Aliases are everyday words, so a comment with those is
+/// a header only if it names every column.
+fn without_numpy_mark<'a>(text: &'a str, names: &[&str]) -> &'a str {
     let rest = text.strip_prefix('#').unwrap_or(text);
-    let titles = rest.lines().take(1).flat_map(|line| line.split([',', ';', '\t'])).map(text::fold);
-    let known = titles.filter(|title| title == "source" || title == "dest");
-    if known.count() == 2 { rest } else { text }
+    let titles = || rest.lines().take(1).flat_map(|line| line.split([',', ';', '\t']));
+    let plain = titles().map(text::fold).filter(|title| title == "source" || title == "dest");
+    let names_all = names.iter().all(|name| !places(titles(), name).is_empty());
+    if plain.count() == 2 || names_all { rest } else { text }
 }
 
 /// A spreadsheet's broken cells, such as `#REF!`, `#N/A` and `####`, begin with `#` too.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::netlist::{Lane, Step};
+use crate::netlist::{Lane, Netlist, Step};
 use crate::network::Network;
 use crate::proof::Verified;
 use crate::text::count;
@@ -25,22 +25,43 @@ pub struct Loads {
 
 impl Loads {
     pub fn new(network: &Network, targets: &Targets) -> Self {
+        let share = |source| targets.weights(source).next().map_or(0.0, |(_, share)| share);
+        let shares = (0..network.inputs()).map(share).collect_vec();
+        let senders = shares.iter().positions(|&share| share > 0.0).collect_vec();
+        Self::of_flows(network, &senders, |source, dest| {
+            targets.includes(source, dest).then(|| shares[source])
+        })
+    }
+
+    /// When each pair offers the beats a cycle that `rate` gives it.
+    pub fn of_flows(
+        network: &Network,
+        senders: &[usize],
+        rate: impl Fn(usize, usize) -> Option<f64>,
+    ) -> Self {
         let netlist = network.netlist();
-        let share = |source| Some((source, targets.weights(source).next()?.1));
-        let senders = (0..netlist.inputs()).filter_map(share).collect_vec();
         let crossing = |id| netlist.link(id).to.switch().map_or(0, |_| network.switch_time());
         let cycles = netlist.link_ids().map(|id| network.delay(id) + crossing(id)).collect_vec();
 
         let (mut links, mut max_latency) = (vec![0.0; netlist.links.len()], 0);
         let mut routes = Routes::new(&network.verified);
         for tag in 0..netlist.address.tags(netlist.outputs()) {
-            let has_tag = |source| targets.includes(source, netlist.address.tag(source, tag));
-            routes.walk(tag, senders.iter().copied().filter(|&(source, _)| has_tag(source)));
+            let flow = |&source| Some((source, rate(source, netlist.address.tag(source, tag))?));
+            routes.walk(tag, senders.iter().filter_map(flow));
             max_latency = max_latency.max(routes.pour(&cycles, &mut links));
         }
         let total: f64 = links.iter().zip(cycles).map(|(load, cycles)| load * cycles as f64).sum();
         let senders = senders.len();
         Self { links, senders, mean_latency: total / senders as f64, max_latency }
+    }
+
+    /// For each switch whose inputs share buses: their name, the load on them all, and their number.
+    pub fn buses(&self, netlist: &Netlist) -> impl Iterator<Item = (String, f64, usize)> {
+        netlist.switches.iter().filter_map(|switch| {
+            let buses = netlist.rules[switch.rule].buses?;
+            let entering = switch.inputs.iter().flatten().map(|id| self.links[id.index()]).sum();
+            Some((format!("the {} of {}", count(buses, "bus"), switch.label()), entering, buses))
+        })
     }
 }
 
@@ -139,13 +160,9 @@ impl Bottleneck {
         let link = busiest.min_by_key(|&id| netlist.link(id).switches().is_none());
         let link =
             Self { name: netlist.describe_link(link.expect("some pair is permitted")), load };
-        let buses = netlist.switches.iter().filter_map(|switch| {
-            let buses = netlist.rules[switch.rule].buses?;
-            let entering: f64 =
-                switch.inputs.iter().flatten().map(|id| loads.links[id.index()]).sum();
-            let name = format!("the {} of {}", count(buses, "bus"), switch.label());
-            Some(Self { name, load: entering / buses as f64 })
-        });
+        let buses = loads
+            .buses(netlist)
+            .map(|(name, entering, buses)| Self { name, load: entering / buses as f64 });
         buses.fold(
             link,
             |worst, next| if next.load * (1.0 - NOISE) > worst.load { next } else { worst },

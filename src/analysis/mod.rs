@@ -15,13 +15,15 @@ mod hamilton;
 mod kinds;
 mod loads;
 mod multistage;
+mod overload;
 mod structure;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 
-pub use figure::{Figure, Value};
+pub use figure::{Figure, Value, tidy};
 pub use loads::Loads;
+pub use overload::Overload;
 
 use crate::error::Result;
 use crate::network::Network;

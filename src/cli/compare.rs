@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let inputs = args.designs.iter().chain(&args.study.matrix);
+    let inputs = args.designs.iter().chain(&args.study.shared.matrix);
     args.files.check(&FileArgs::FORMATS, inputs.map(PathBuf::as_path))?;
     let names = args.designs.iter().map(|path| path.display().to_string()).collect_vec();
     let load = |path: &PathBuf| DesignArgs::new(path, &args.set).load();
@@ -90,7 +90,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
         ["design", "inputs", &latency, "saturation", "LUTs", "flip-flops", "block RAMs", "MHz"];
     let rows = entries.iter().map(Entry::cells).collect_vec();
     let header = header.into_iter().take(rows[0].len()).map(String::from).collect();
-    let lines = method.into_iter().chain(args.synth.then(|| format!("on an {chip}"))).join("\n");
+    let units = entries.iter().any(|it| it.curve.is_uneven).then(|| study::OF_BUSIEST.into());
+    let chip = args.synth.then(|| format!("on an {chip}"));
+    let lines = method.into_iter().chain(units).chain(chip).join("\n");
     Ok(Outcome::done(
         format!("{lines}\n\n{}", study::table(&[vec![header], rows].concat(), &[0])),
         json,

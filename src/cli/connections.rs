@@ -13,6 +13,7 @@ use crate::text::{count, excerpt, fold, read_file, suggest};
 use crate::traffic::Pattern;
 
 const FILE_LIMIT_MIB: u64 = 16;
+const COLUMNS: [&str; 2] = ["source", "dest"];
 
 /// `None` is the identity.
 const NAMES: [(&str, Option<Pattern>); 10] = [
@@ -93,7 +94,7 @@ pub fn pairs(text: &str, network: &Network) -> Result<Vec<Pair>> {
 /// A file in either form, or a CSV file of pairs.
 pub fn read(path: &Path, network: &Network) -> Result<Vec<Pair>> {
     if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
-        return read_sheet(&Sheet::read(path)?, network);
+        return read_sheet(&Sheet::read(path, &COLUMNS, super::say)?, network);
     }
     let text = read_file(path, FILE_LIMIT_MIB)?;
     let text = text.lines().flat_map(|line| line.split('#').next()).join("\n").replace(';', ",");
@@ -103,7 +104,7 @@ pub fn read(path: &Path, network: &Network) -> Result<Vec<Pair>> {
 }
 
 fn read_sheet(sheet: &Sheet, network: &Network) -> Result<Vec<Pair>> {
-    let [source, dest] = sheet.columns(["source", "dest"])?;
+    let [source, dest] = sheet.columns(COLUMNS)?;
     let has_header = sheet.headings().next().is_some();
     sheet.read_each(sheet.body(), |row| {
         if !has_header && row.number(2).is_some() {

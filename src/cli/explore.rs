@@ -8,12 +8,13 @@ use serde_json::{Value, json};
 
 use super::design::DesignArgs;
 use super::study::{self, StudyArgs};
-use super::{Outcome, say, workload};
+use super::{Outcome, overload, say, workload};
+use crate::analysis::{self, Overload, tidy};
 use crate::error::{Error, Result};
 use crate::fpga;
 use crate::network::Network;
 use crate::output::{self, File};
-use crate::study::{Design, Exploration, Limits, significant};
+use crate::study::{Design, Exploration, Limits, Miss, significant};
 use crate::text::count;
 use crate::tools::yosys::YOSYS;
 use crate::tools::{Chip, Family};
@@ -106,7 +107,7 @@ impl Args {
     fn workload(&self, base: &Network) -> Result<Workload> {
         let workload = self.study.load(base, &[])?;
         let light = significant(LIGHT_LOAD / base.inputs() as f64, 2);
-        let usual = || workload::own_rate(&workload.offer).map(|rate| rate.unwrap_or(light));
+        let usual = || workload::own_rate(&workload.offer).map(|rate| rate.map_or(light, tidy));
         let rate = self.rate.map_or_else(usual, Ok)?;
         workload::check_rate(rate, workload.lengths)?;
         Ok(Workload { rate, ..workload })
@@ -127,7 +128,8 @@ fn fixed_pairs(workload: &Workload, base: &Network) -> Result<Option<Offer>> {
 pub fn run(args: &Args) -> Result<Outcome> {
     let base = args.base()?;
     let mut workload = args.workload(&base)?;
-    let method = study::describe(&workload, args.study.seeds).join("\n");
+    let units = args.study.shared.matrix.is_some().then(|| study::OF_BUSIEST.into());
+    let method = study::describe(&workload, args.study.seeds).into_iter().chain(units).join("\n");
     let pairs = fixed_pairs(&workload, &base)?;
     let matrix = pairs.as_ref().and_then(Offer::to_csv).map(|text| File::new(MATRIX_FILE, text));
     workload.offer = pairs.unwrap_or(workload.offer);
@@ -152,11 +154,29 @@ pub fn run(args: &Args) -> Result<Outcome> {
 
     let tried = front.len() + others.len();
     let entries = front.iter().map(|design| entry(design, &args.output)).collect_vec();
-    let json = json!({"rate": workload.rate, "tried": tried, "front": entries});
+    let mut json = json!({
+        "rate": workload.rate,
+        "tried": tried,
+        "front": entries,
+        "overloaded": [],
+        "nearest": null,
+    });
     let heading = format!("{method}\n{} tried", count(tried, "design"));
     if front.is_empty() {
-        let text =
-            format!("{heading}, and none meets the limits\n{}", nearest(&others, workload.rate));
+        let mut lines = vec![format!("{heading}, and none meets the limits")];
+        let rate = workload.rate.max(limits.throughput.unwrap_or(0.0));
+        let mut overloads = Overload::find(&base, &Workload { rate, ..workload.clone() })?;
+        overloads.retain(Overload::is_at_endpoint);
+        if !overloads.is_empty() {
+            lines.push(format!("no network can carry this traffic at rate {rate}:"));
+            lines.extend(overload::describe(&overloads));
+            json["overloaded"] = json!(overloads);
+        }
+        if let Some((design, misses)) = limits.nearest(&others, workload.rate) {
+            lines.push(describe_nearest(design, &misses));
+            json["nearest"] = json!({"name": design.name, "misses": misses});
+        }
+        let text = format!("{}\n{}", lines.join("\n"), extremes(&others, workload.rate));
         return Ok(Outcome { text, json, passed: false });
     }
     let files = front.iter().map(|design| File::new(file_name(design), design.text.clone()));
@@ -174,7 +194,7 @@ fn check_folder(args: &Args) -> Result<()> {
     if args.output.is_file() {
         return Err(Error::Input(format!("{} is a file: give -o a folder", args.output.display())));
     }
-    let inputs = args.design.iter().chain(&args.study.matrix);
+    let inputs = args.design.iter().chain(&args.study.shared.matrix);
     let earlier = output::earlier_files(&args.output, "explore")?;
     let inside =
         inputs.into_iter().find(|input| input.canonicalize().is_ok_and(|it| earlier.contains(&it)));
@@ -219,11 +239,24 @@ fn table(front: &[Design], rate: f64) -> String {
     study::table(&[header].into_iter().chain(front.iter().map(row)).collect_vec(), &[0])
 }
 
-/// How near each limit was to being met. The designs are in order of size.
-fn nearest(designs: &[Design], rate: f64) -> String {
+fn describe_nearest(design: &Design, misses: &[Miss]) -> String {
+    let describe = |&Miss { limit, wanted, found }: &Miss| {
+        let by = analysis::Value::Number(significant((found - wanted).abs(), 3));
+        let found = analysis::Value::Number(found);
+        format!("--{limit} {wanted} by {by}, at about {found}")
+    };
+    let fault = match misses {
+        [] => "gave no latency to measure: raise --rate or --cycles".into(),
+        _ => format!("misses {}", misses.iter().map(describe).join(", and ")),
+    };
+    format!("nearest: {}, which {fault}", design.name)
+}
+
+/// The best figure of each sort. The designs are in order of size.
+fn extremes(designs: &[Design], rate: f64) -> String {
     let smallest =
         designs.first().map(|it| format!("smallest: {}, about {} LUTs", it.name, it.luts()));
-    let simulated = || designs.iter().filter(|design| design.saturation.value > 0.0);
+    let simulated = || designs.iter().filter(|design| design.is_simulated());
     let strongest = simulated()
         .max_by(|a, b| a.saturation.value.total_cmp(&b.saturation.value))
         .map(|it| format!("highest saturation: {}, about {:.3}", it.name, it.saturation.value));

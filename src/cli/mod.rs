@@ -12,6 +12,7 @@ mod files;
 mod generate;
 mod init;
 mod list;
+mod overload;
 mod permute;
 mod prove;
 mod report;

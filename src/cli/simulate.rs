@@ -8,8 +8,8 @@ use super::design::DesignArgs;
 use super::draw::extension;
 use super::files::check_files;
 use super::workload::WorkloadArgs;
-use super::{Outcome, say, system};
-use crate::analysis::Value;
+use super::{Outcome, overload, say, system};
+use crate::analysis::{Overload, Value, tidy};
 use crate::draw::{Drawing, Overlay, Subject};
 use crate::error::{Error, Result};
 use crate::model::{Delivery, Measured, Model};
@@ -20,7 +20,7 @@ use crate::system::Built;
 use crate::testbench::{Testbench, Verdict};
 use crate::text::{self, count};
 use crate::tools::{Simulation, Simulator};
-use crate::traffic::{Latency, Offer, Workload};
+use crate::traffic::{Backlog, Latency, Offer, Workload};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright simulate noc.yaml --traffic transpose --rate 0.2")]
@@ -98,7 +98,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         Engine::Rtl(simulator) => run_rtl(simulator, &plan, &workload, args)?,
     };
     warn_if_ended_early(&workload, &verdict, &latency);
-    Ok(report(&network, &workload, engine, &verdict, &latency))
+    report(&network, &workload, engine, &verdict, &latency)
 }
 
 /// The simulator for a run that needs something which the model lacks.
@@ -197,8 +197,15 @@ fn report(
     engine: Engine,
     verdict: &Verdict,
     latency: &Latency,
-) -> Outcome {
-    let throughput = verdict.beats_per_cycle / network.inputs() as f64;
+) -> Result<Outcome> {
+    let throughput = tidy(verdict.beats_per_cycle / network.inputs() as f64);
+    let overloads = Overload::find(network, workload)?;
+    // A failure cuts the traffic short, and a centrally set fabric's sources have no queues.
+    let backlog = (verdict.failure.is_none() && !network.is_central())
+        .then(|| Backlog::new(network, workload, verdict.packets_sent))
+        .transpose()?;
+    let is_saturated = !overloads.is_empty() || backlog.as_ref().is_some_and(|it| it.is_growing);
+    let unsent = backlog.map(|backlog| backlog.unsent);
     let json = json!({
         "passed": verdict.failure.is_none(),
         "failure": verdict.failure,
@@ -212,8 +219,14 @@ fn report(
         "paths_checked": verdict.paths_checked,
         "throughput": throughput,
         "latency": latency,
+        "saturated": is_saturated,
+        "overloaded": overloads,
+        "packets_unsent": unsent,
     });
     let mut lines = vec![network.summary(), describe_traffic(workload), describe_packets(verdict)];
+    if let Some(unsent) = unsent.filter(|_| is_saturated) {
+        lines[2] += &format!(", {unsent} left waiting at the sources");
+    }
     if engine != Engine::Model {
         lines[2] += &format!("; {} checked", count(verdict.paths_checked as usize, "path"));
     }
@@ -224,9 +237,14 @@ fn report(
         if let Latency { mean: Some(mean), p99: Some(p99), max: Some(max) } = latency {
             lines.push(format!("latency     mean {mean:.1}, p99 {p99}, max {max} cycles"));
         }
-        lines.push(format!("PASSED in {}", count(verdict.cycles as usize, "cycle")));
+        lines.extend(overload::describe(&overloads));
+        let cycles = count(verdict.cycles as usize, "cycle");
+        lines.push(match is_saturated {
+            true => format!("SATURATED: the network cannot keep up; no check failed in {cycles}"),
+            false => format!("PASSED in {cycles}"),
+        });
     }
-    Outcome { text: lines.join("\n"), json, passed: verdict.failure.is_none() }
+    Ok(Outcome { text: lines.join("\n"), json, passed: verdict.failure.is_none() })
 }
 
 fn describe_traffic(workload: &Workload) -> String {
@@ -238,8 +256,10 @@ fn describe_traffic(workload: &Workload) -> String {
         }
         Offer::Pattern(_) | Offer::Matrix(_) => {
             let chances = format!("stall {}, pause {}", workload.stall, workload.pause);
+            let whose = if matches!(offer, Offer::Matrix(_)) { "busiest input's " } else { "" };
+            let rate = tidy(*rate);
             format!(
-                "traffic     {name}, rate {rate}, packet length {lengths}, {chances}, seed {seed}"
+                "traffic     {name}, {whose}rate {rate}, packet length {lengths}, {chances}, seed {seed}"
             )
         }
     }

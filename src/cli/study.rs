@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::draw::extension;
 use super::files::check_files;
 use super::simulate::{Engine, rtl_for};
-use super::workload::{self, chance, cycles};
+use super::workload::{self, OfferArgs};
 use super::{Outcome, say};
 use crate::error::{Error, Result};
 use crate::model::Model;
@@ -19,7 +19,7 @@ use crate::plan::Plan;
 use crate::study::{Curve, Point, Rig};
 use crate::testbench::default_lengths;
 use crate::tools::Simulator;
-use crate::traffic::{Lengths, MAX_CYCLES, Matrix, Offer, Pattern, Workload};
+use crate::traffic::{MAX_CYCLES, Offer, Pattern, Workload};
 
 /// Measured in a run, and more in proportion for packets of over `SHORT` beats.
 const USUAL_CYCLES: u32 = 5000;
@@ -28,38 +28,41 @@ const SHORT: f64 = 4.0;
 const LEAST_WARMUP: u32 = 200;
 const LEAST_PACKETS: u32 = 250;
 
+/// Stands beside the figures of traffic whose inputs may differ in their rates.
+pub const OF_BUSIEST: &str = "rates and saturation are those of the busiest input";
+
+/// The help of the shared arguments that mean something else in a study.
+const HELP: [(&str, &str); 5] = [
+    (
+        "traffic",
+        "uniform, transpose, bit_complement, bit_reverse, shuffle, tornado, neighbor, hotspot or \
+         permutation",
+    ),
+    (
+        "matrix",
+        "Send the flows that a file lists, with the columns source,dest,rate. They are scaled so \
+         that the busiest input offers each rate that is tried",
+    ),
+    (
+        "cycles",
+        "Cycles to measure in each run, after the warm-up [default: 5000, or more for long packets]",
+    ),
+    ("warmup", "Cycles before measuring begins [default: a fifth of --cycles]"),
+    ("seed", "The first seed"),
+];
+
+fn reword(argument: clap::Arg) -> clap::Arg {
+    match HELP.iter().find(|(id, _)| argument.get_id() == id) {
+        Some((_, help)) => argument.help(help),
+        None => argument,
+    }
+}
+
 #[derive(clap::Args)]
-#[command(next_help_heading = "Traffic", allow_negative_numbers = true)]
+#[command(mut_args(reword))]
 pub struct StudyArgs {
-    /// uniform, transpose, bit_complement, bit_reverse, shuffle, tornado, neighbor, hotspot or
-    /// permutation
-    #[arg(long, value_name = "NAME", default_value = "uniform")]
-    traffic: Pattern,
-    /// Send the flows that a file lists, with the columns source,dest,rate. They are scaled so
-    /// that the busiest input offers each rate that is tried
-    #[arg(long, value_name = "FILE.csv", conflicts_with = "traffic")]
-    pub matrix: Option<PathBuf>,
-    /// The output that hotspot traffic floods [default: 0]
-    #[arg(long, value_name = "DEST")]
-    hotspot: Option<usize>,
-    /// Beats in a packet [default: 1..4, within max_packet_length]
-    #[arg(long, value_name = "N|MIN..MAX")]
-    packet_length: Option<Lengths>,
-    /// The chance that a sink is not ready in a cycle
-    #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = chance)]
-    stall: f64,
-    /// The chance that a source pauses for a cycle within a packet
-    #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = chance)]
-    pause: f64,
-    /// Cycles to measure in each run, after the warm-up [default: 5000, or more for long packets]
-    #[arg(long, value_name = "N", value_parser = cycles(1))]
-    cycles: Option<u32>,
-    /// Cycles before measuring begins [default: a fifth of --cycles]
-    #[arg(long, value_name = "N", value_parser = cycles(0))]
-    warmup: Option<u32>,
-    /// The first seed
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u32,
+    #[command(flatten)]
+    pub shared: OfferArgs,
     /// Repeat each run with this many seeds
     #[arg(long, value_name = "N", default_value_t = 5)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
@@ -77,14 +80,12 @@ impl StudyArgs {
         threads
             .build_global()
             .map_err(|cause| Error::Tool(format!("cannot start threads: {cause}")))?;
-        if self.hotspot.is_some() && self.traffic != Pattern::Hotspot {
-            say("warning: --hotspot has no effect without --traffic hotspot");
-        }
-        if self.warmup.is_some_and(|warmup| warmup < LEAST_WARMUP) {
+        self.shared.warn_of_idle_hotspot();
+        if self.shared.warmup.is_some_and(|warmup| warmup < LEAST_WARMUP) {
             say("warning: a --warmup below the packets' latency makes saturation seem too low");
         }
-        let longest = self.packet_length.map_or(SHORT as u32, |lengths| lengths.max);
-        if self.cycles.is_some_and(|cycles| cycles / longest < LEAST_PACKETS) {
+        let longest = self.shared.packet_length.map_or(SHORT as u32, |lengths| lengths.max);
+        if self.shared.cycles.is_some_and(|cycles| cycles / longest < LEAST_PACKETS) {
             say("warning: --cycles holds few packets, which makes saturation seem too high");
         }
         Ok(())
@@ -94,28 +95,19 @@ impl StudyArgs {
     pub fn load(&self, network: &Network, peers: &[Network]) -> Result<Workload> {
         let all = || peers.iter().chain([network]);
         let shortest = all().map(default_lengths).min_by_key(|lengths| lengths.max);
-        let lengths = self.packet_length.or(shortest).expect("there is a network");
+        let lengths = self.shared.packet_length.or(shortest).expect("there is a network");
         let limit = network.design.options.max_packet_length;
         if let Some(limit) = limit.filter(|&limit| limit < lengths.max as usize) {
             return Err(Error::Input(format!(
                 "--packet-length {lengths} is over the design's `max_packet_length` of {limit}"
             )));
         }
-        let offer = match &self.matrix {
-            Some(path) => Offer::Matrix(Matrix::read(path, network)?.into()),
-            None => Offer::Pattern(self.traffic),
-        };
+        // The peers all read one file, and one warning of it is enough.
+        let is_first = peers.first().is_none_or(|first| std::ptr::eq(first, network));
+        let offer = self.shared.offer(network, if is_first { say } else { |_| () })?;
         let usual = f64::from(USUAL_CYCLES) * (lengths.mean() / SHORT).max(1.0);
-        let cycles = self.cycles.unwrap_or((usual as u32).min(MAX_CYCLES));
-        let steady = Workload::steady(offer, lengths, cycles);
-        let workload = Workload {
-            hotspot: self.hotspot.unwrap_or(0),
-            stall: self.stall,
-            pause: self.pause,
-            warmup: self.warmup.unwrap_or(steady.warmup),
-            seed: self.seed,
-            ..steady
-        };
+        let cycles = self.shared.cycles.unwrap_or((usual as u32).min(MAX_CYCLES));
+        let workload = self.shared.apply(Workload::steady(offer, lengths, cycles));
         if workload.offer.is_finite() {
             let cause = "`all_pairs` ends after one packet for each pair: use `uniform`";
             return Err(Error::Input(cause.into()));

@@ -12,7 +12,7 @@ use super::{Outcome, simulate, workload};
 use crate::error::{Error, Result};
 use crate::output;
 use crate::plan::Plan;
-use crate::study::{Curve, Point, Results, Shard, Sweep, plot};
+use crate::study::{Curve, Results, Shard, Sweep, plot};
 use crate::text::{count, read_file};
 use crate::traffic::{Workload, mix};
 
@@ -77,8 +77,10 @@ struct Part {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let formats = if args.shard.is_some() { &["json"] } else { &FileArgs::FORMATS[..] };
-    args.files
-        .check(formats, args.study.matrix.as_deref().into_iter().chain([args.design.path()]))?;
+    args.files.check(
+        formats,
+        args.study.shared.matrix.as_deref().into_iter().chain([args.design.path()]),
+    )?;
     let network = args.design.load()?;
     let workload = args.study.load(&network, &[])?;
     let rates = study::rates(&args.rate, &workload)?;
@@ -139,6 +141,7 @@ pub fn merge(args: &MergeArgs) -> Result<Outcome> {
         let (all, missing) = (count(whole.results.shard_count, "shard"), missing.iter().join(","));
         return Err(Error::Input(format!("of the {all}, these are missing: {missing}")));
     }
+    whole.results.is_uneven |= whole.subject.traffic == "matrix";
     present(&whole.subject, whole.results, &args.files)
 }
 
@@ -167,12 +170,17 @@ fn present(subject: &Subject, results: Results, files: &FileArgs) -> Result<Outc
     });
     files.write(&study::csv(&points), &plot(&[(name, &curve)], method), &json)?;
 
-    let header = Point::HEADINGS.map(String::from).to_vec();
-    let rows = [header].into_iter().chain(curve.points.iter().map(Point::cells)).collect_vec();
+    let (units, whose) = match curve.is_uneven {
+        true => (
+            "\nthe rate is the busiest input's; offered and throughput are means over all inputs",
+            "at the busiest input",
+        ),
+        false => ("", "per input"),
+    };
     let text = format!(
-        "{summary}\n{}\n\n{}\n\nsaturation  {} beats per cycle per input",
+        "{summary}\n{}{units}\n\n{}\n\nsaturation  {} beats per cycle {whose}",
         method.join("\n"),
-        study::table(&rows, &[0]),
+        study::table(&curve.table(), &[0]),
         curve.saturation.show_rate(),
     );
     Ok(Outcome::done(text, json))

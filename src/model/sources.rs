@@ -11,9 +11,6 @@ use crate::netlist::Flows;
 use crate::network::Network;
 use crate::traffic::{self, Generator, Random, Workload, chance};
 
-/// The share of broadcasts, unless the workload gives one.
-const DEFAULT_BROADCAST: f64 = 0.05;
-
 pub struct Sources<'a> {
     flows: &'a Flows,
     ignores_dest: bool,
@@ -49,15 +46,13 @@ impl<'a> Sources<'a> {
         let options = &network.design.options;
         let mut generator = Generator::new(&network.verified, workload)?;
         let next: Vec<_> = (0..network.inputs()).map(|source| generator.next(source)).collect();
-        let broadcasts = options.broadcast && !workload.offer.is_finite();
-        let broadcast = workload.broadcast.unwrap_or(DEFAULT_BROADCAST);
         let mut sources = Self {
             flows: &network.verified.flows,
             ignores_dest: network.netlist().exits_anywhere,
             generator,
             random: Random::new(workload.seed),
             pause: chance(workload.pause),
-            broadcast: chance(if broadcasts { broadcast } else { 0.0 }),
+            broadcast: chance(workload.broadcast_share(network)),
             longest: options.max_packet_length.map_or(u32::MAX, |length| length as u32),
             with_next: next.iter().flatten().count(),
             next,

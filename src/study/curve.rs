@@ -10,6 +10,8 @@ pub struct Curve {
     pub saturation: Mean,
     /// Of the first run that failed. The figures mean nothing then.
     pub failure: Option<String>,
+    /// Whether the inputs may differ, so that a rate is the busiest one's and not their mean.
+    pub is_uneven: bool,
 }
 
 #[derive(Clone)]
@@ -27,11 +29,15 @@ pub struct Point {
 impl Curve {
     /// `None` unless every run is there.
     pub fn new(results: Results) -> Option<Self> {
-        let Results { rates, saturations, samples, .. } = results;
+        let Results { rates, saturations, samples, is_uneven, .. } = results;
         let saturations: Vec<_> = saturations.into_iter().collect::<Option<_>>()?;
-        let saturation = Mean::of(saturations.iter().map(|found| found.rate))?;
+        let saturation = Mean::of(saturations.iter().map(|found| found.rate))?.tidy();
         let failure = saturations.iter().find_map(|found| found.failure.clone());
-        Self { points: Vec::new(), saturation, failure }.with(&rates, saturations.len(), samples)
+        Self { points: Vec::new(), saturation, failure, is_uneven }.with(
+            &rates,
+            saturations.len(),
+            samples,
+        )
     }
 
     /// With points at more rates, from the runs of so many seeds at each.
@@ -49,8 +55,8 @@ impl Curve {
                 |figure: fn(&Sample) -> Option<f64>| Mean::of(samples.iter().filter_map(figure));
             self.points.push(Point {
                 rate,
-                offered: mean(|sample| Some(sample.offered))?.value,
-                throughput: mean(|sample| Some(sample.throughput))?,
+                offered: mean(|sample| Some(sample.offered))?.tidy().value,
+                throughput: mean(|sample| Some(sample.throughput))?.tidy(),
                 latency: mean(|sample| sample.latency),
                 latency_p99: mean(|sample| sample.latency_p99.map(f64::from)).map(|it| it.value),
                 is_saturated: rate > self.saturation.value,
@@ -59,6 +65,26 @@ impl Curve {
         self.points.sort_by(|a, b| a.rate.total_cmp(&b.rate));
         self.points.dedup_by_key(|point| point.rate);
         Some(self)
+    }
+
+    /// What the inputs offer on average at saturation.
+    pub fn mean_saturation(&self) -> f64 {
+        let sum = |figure: fn(&Point) -> f64| self.points.iter().map(figure).sum::<f64>();
+        self.saturation.value * sum(|point| point.offered) / sum(|point| point.rate)
+    }
+
+    /// The headings and a row for each point. Where the rate is not what throughput should be held
+    /// against, the offered load stands between them.
+    pub fn table(&self) -> Vec<Vec<String>> {
+        let mut rows = vec![Point::HEADINGS.map(String::from).to_vec()];
+        rows.extend(self.points.iter().map(Point::cells));
+        if self.is_uneven {
+            rows[0].insert(1, "offered".into());
+            for (row, point) in rows[1..].iter_mut().zip(&self.points) {
+                row.insert(1, Mean { value: point.offered, error: None }.show_rate());
+            }
+        }
+        rows
     }
 
     /// The mean latency at one of its rates, unless the network does not keep up with that.

@@ -9,7 +9,7 @@ mod statistics;
 mod sweep;
 
 pub use curve::{Curve, Point};
-pub use explore::{Design, Exploration, Limits};
+pub use explore::{Design, Exploration, Limits, Miss};
 pub use plot::plot;
 pub use rig::Rig;
 pub use statistics::{Mean, significant};

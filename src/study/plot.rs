@@ -26,7 +26,6 @@ const DASHES: [&str; 3] = ["none", "7 3", "2 3"];
 struct Plot {
     width: f64,
     height: f64,
-    rates: Axis,
     panels: [Panel; 2],
     /// Each line of text with its height, and the pen of the curve that it names.
     legend: Vec<(f64, Option<Pen>, String)>,
@@ -37,6 +36,8 @@ struct Panel {
     name: &'static str,
     unit: &'static str,
     axis: Axis,
+    rates: Axis,
+    rates_label: &'static str,
     lines: Vec<Line>,
 }
 
@@ -60,6 +61,27 @@ struct Pen {
     dashes: &'static str,
 }
 
+/// What a panel has along its foot.
+#[derive(Clone, Copy)]
+struct Load {
+    label: &'static str,
+    of_point: fn(&Point) -> f64,
+    at_saturation: fn(&Curve) -> f64,
+}
+
+const RATE: Load = Load {
+    label: "offered rate, beats per cycle per input",
+    of_point: |point| point.rate,
+    at_saturation: |curve| curve.saturation.value,
+};
+const BUSIEST_RATE: Load =
+    Load { label: "offered rate, beats per cycle at the busiest input", ..RATE };
+const MEAN_RATE: Load = Load {
+    label: "offered, mean beats per cycle per input",
+    of_point: |point| point.offered,
+    at_saturation: Curve::mean_saturation,
+};
+
 /// From 0 to a round number.
 struct Axis {
     step: f64,
@@ -70,31 +92,38 @@ struct Axis {
 /// Each curve has a name. The caption's lines stand below.
 pub fn plot(curves: &[(&str, &Curve)], caption: &[String]) -> String {
     let points = || curves.iter().flat_map(|(_, curve)| &curve.points);
-    let rates = Axis::up_to(greatest(points().map(|point| point.rate)), WIDTH);
-    let panel = |nth: f64, name, unit, top, figure: fn(&Point) -> Option<Mean>| {
+    let panel = |nth: f64, name, unit, top, load: Load, figure: fn(&Point) -> Option<Mean>| {
+        let rates = Axis::up_to(greatest(points().map(load.of_point)), WIDTH);
         let axis = Axis::up_to(top, HEIGHT);
-        let line = |(nth, named)| Line::new(Pen::new(nth), named, figure, (&rates, &axis));
+        let line = |(nth, named)| Line::new(Pen::new(nth), named, (load, figure), (&rates, &axis));
         let lines = curves.iter().copied().enumerate().map(line).collect();
-        Panel { left: MARGIN + nth * (WIDTH + MARGIN), name, unit, axis, lines }
+        let left = MARGIN + nth * (WIDTH + MARGIN);
+        Panel { left, name, unit, axis, rates, rates_label: load.label, lines }
+    };
+    // Throughput is a mean over the inputs, and so must be the load that it is drawn against.
+    let (rate, offered, unit, whose) = match curves.iter().any(|(_, curve)| curve.is_uneven) {
+        true => {
+            (BUSIEST_RATE, MEAN_RATE, "mean beats per cycle per input", " at the busiest input")
+        }
+        false => (RATE, RATE, "beats per cycle per input", ""),
     };
     let latency_top = greatest(curves.iter().map(|(_, curve)| latency_top(curve)));
     let throughput_top = greatest(points().map(|point| point.throughput.value));
     let panels = [
-        panel(0.0, "latency", "mean cycles", latency_top, |point| point.latency),
-        panel(1.0, "throughput", "beats per cycle per input", throughput_top, |it| {
-            Some(it.throughput)
-        }),
+        panel(0.0, "latency", "mean cycles", latency_top, rate, |point| point.latency),
+        panel(1.0, "throughput", unit, throughput_top, offered, |point| Some(point.throughput)),
     ];
 
     let named = curves.iter().enumerate().map(|(nth, (name, curve))| {
-        (Some(Pen::new(nth)), format!("{name}: saturates at {}", curve.saturation.show_rate()))
+        let saturation = curve.saturation.show_rate();
+        (Some(Pen::new(nth)), format!("{name}: saturates at {saturation}{whose}"))
     });
     let texts = named.chain(caption.iter().map(|line| (None, line.clone()))).enumerate();
     let row = |nth: usize| HEIGHT + ROW * (nth + 5) as f64;
     let legend = texts.map(|(nth, (pen, text))| (row(nth), pen, printable(&text))).collect_vec();
     let longest = greatest(legend.iter().map(|(_, _, text)| text.width() as f64 * CHARACTER));
     let width = (2.0 * (MARGIN + WIDTH) + 24.0).max(2.0 * MARGIN + longest).ceil();
-    format!("{}\n", Plot { width, height: row(legend.len()), rates, panels, legend })
+    format!("{}\n", Plot { width, height: row(legend.len()), panels, legend })
 }
 
 /// Past saturation latency has no bound, so the curve leaves the panel.
@@ -113,22 +142,23 @@ impl Line {
     fn new(
         pen: Pen,
         (name, curve): (&str, &Curve),
-        figure: fn(&Point) -> Option<Mean>,
+        (load, figure): (Load, fn(&Point) -> Option<Mean>),
         (rates, axis): (&Axis, &Axis),
     ) -> Self {
         let y = |value| axis.place(axis.top() - value);
         let dot = |point: &Point| {
             let mean @ Mean { value, error } = figure(point)?;
             let error = error.unwrap_or(0.0);
+            let at = significant((load.of_point)(point), 4);
             Some(Dot {
-                x: rates.place(point.rate),
+                x: rates.place((load.of_point)(point)),
                 y: y(value),
                 span: (y(value - error), y(value + error)),
-                tooltip: printable(&format!("{name} at {}: {}", point.rate, mean.show_rate())),
+                tooltip: printable(&format!("{name} at {at}: {}", mean.show_rate())),
             })
         };
         let dots = curve.points.iter().filter_map(dot).collect();
-        Self { pen, dots, saturation_x: rates.place(curve.saturation.value) }
+        Self { pen, dots, saturation_x: rates.place((load.at_saturation)(curve)) }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::network::Network;
 use crate::plan::Plan;
 use crate::testbench::{Testbench, Verdict};
 use crate::tools::{Simulation, Simulator};
-use crate::traffic::{Generator, Latency, Workload};
+use crate::traffic::{Generator, Latency, Offer, Workload};
 
 /// A network keeps up if in all it delivers no more than this part less than is offered,
 const SHORTFALL: f64 = 0.01;
@@ -68,10 +68,9 @@ impl<'a> Rig<'a> {
             // The total would hide a few starved inputs among many.
             all_are_served &= (sent + slack) as f64 >= created as f64 * (1.0 - BACKLOG);
         }
-        let inputs = self.network.inputs() as f64;
-        let offered = after_warmup as f64 / f64::from(workload.cycles) / inputs;
-        let throughput = verdict.beats_per_cycle / inputs;
-        let delivered = verdict.beats_per_cycle * f64::from(workload.cycles);
+        let delivered = (verdict.beats_per_cycle * f64::from(workload.cycles)).round();
+        let input_cycles = self.network.inputs() as f64 * f64::from(workload.cycles);
+        let (offered, throughput) = (after_warmup as f64 / input_cycles, delivered / input_cycles);
         // A rate may be too low for any packet to be created.
         let failure = verdict.failure.filter(|failure| failure.reason != "empty").map(|failure| {
             format!("at rate {} with seed {}: {}", workload.rate, workload.seed, failure.message)
@@ -85,6 +84,13 @@ impl<'a> Rig<'a> {
                 && delivered + slack as f64 >= after_warmup as f64 * (1.0 - SHORTFALL),
             failure,
         })
+    }
+
+    /// Whether some inputs may offer less than the workload's rate, with this seed.
+    pub fn is_uneven(&self, workload: &Workload, seed: u32) -> bool {
+        let Offer::Pattern(pattern) = workload.offer else { return true };
+        let targets = pattern.targets(&self.network.verified, workload.hotspot, seed);
+        targets.is_ok_and(|targets| targets.silent() > 0)
     }
 
     /// Also gives the beats that each input sent in the whole run.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::rig::Sample;
+use crate::analysis::tidy;
 use crate::error::Result;
 
 /// The search ends when its bounds are within this part of each other.
@@ -29,7 +30,7 @@ pub fn search(run_at: impl Fn(f64) -> Result<Sample>) -> Result<Saturation> {
     while high - low > PRECISION * high && high > LOWEST_RATE {
         let Sample { keeps_up, failure, .. } = run_at(rate)?;
         if failure.is_some() {
-            return Ok(Saturation { rate: low, failure });
+            return Ok(Saturation { rate: tidy(low), failure });
         }
         if keeps_up {
             low = rate;
@@ -40,7 +41,7 @@ pub fn search(run_at: impl Fn(f64) -> Result<Sample>) -> Result<Saturation> {
         }
         stride *= 2.0;
     }
-    Ok(Saturation { rate: low, failure: None })
+    Ok(Saturation { rate: tidy(low), failure: None })
 }
 
 #[cfg(test)]

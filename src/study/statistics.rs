@@ -2,6 +2,8 @@
 
 use distrs::StudentsT;
 
+use crate::analysis::tidy;
+
 const CONFIDENCE: f64 = 0.95;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,6 +25,11 @@ impl Mean {
             quantile * (squares / (count - 1.0) / count).sqrt()
         });
         (count > 0.0).then_some(Self { value, error })
+    }
+
+    /// Rates are often short decimals, in which the noise of their sum would show.
+    pub fn tidy(self) -> Self {
+        Self { value: tidy(self.value), ..self }
     }
 
     /// `0.412 ± 0.003`

@@ -5,12 +5,13 @@ use std::str::FromStr;
 
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::curve::Curve;
 use super::rig::{Rig, Sample};
 use super::saturation::{self, Saturation};
 use super::statistics::significant;
+use crate::analysis::tidy;
 use crate::error::Result;
 use crate::progress::Task;
 use crate::traffic::Workload;
@@ -63,11 +64,20 @@ pub struct Sweep<'a> {
 pub struct Results {
     pub shard_count: usize,
     pub shards: BTreeSet<usize>,
+    #[serde(deserialize_with = "tidy_rates")]
     pub rates: Vec<f64>,
     /// For each seed.
     pub saturations: Vec<Option<Saturation>>,
     /// For each rate, for each seed.
     pub samples: Vec<Option<Sample>>,
+    /// Whether the rates are those of the busiest input only. Some stored shards do not say.
+    #[serde(default)]
+    pub is_uneven: bool,
+}
+
+/// A stored shard may hold its rates as they were typed.
+fn tidy_rates<'de, D: Deserializer<'de>>(stored: D) -> Result<Vec<f64>, D::Error> {
+    Ok(Vec::deserialize(stored)?.into_iter().map(tidy).collect())
 }
 
 impl Sweep<'_> {
@@ -84,7 +94,9 @@ impl Sweep<'_> {
         let rates = rates.map_or_else(|| usual_rates(first), <[f64]>::to_vec);
         let samples = self.samples(&rates, |job| shard.has(seeds + job))?;
         let shards = [shard.number].into();
-        Ok(Results { shard_count: shard.count, shards, rates, saturations, samples })
+        let is_uneven =
+            (0..self.seeds).any(|nth| self.rig.is_uneven(self.workload, self.seed(nth)));
+        Ok(Results { shard_count: shard.count, shards, rates, saturations, samples, is_uneven })
     }
 
     pub fn curve(&self, rates: Option<&[f64]>) -> Result<Curve> {
@@ -109,9 +121,12 @@ impl Sweep<'_> {
         })
     }
 
+    fn seed(&self, nth: u32) -> u32 {
+        self.workload.seed.wrapping_add(nth)
+    }
+
     fn run_one(&self, rate: f64, nth_seed: u32) -> Result<Sample> {
-        let seed = self.workload.seed.wrapping_add(nth_seed);
-        self.rig.run(&Workload { rate, seed, ..self.workload.clone() })
+        self.rig.run(&Workload { rate, seed: self.seed(nth_seed), ..self.workload.clone() })
     }
 }
 
@@ -143,6 +158,7 @@ impl Results {
         let layout = |it: &Self| (it.shard_count, it.rates.clone(), it.saturations.len());
         let is_alike = layout(self) == layout(&other);
         self.shards.extend(other.shards);
+        self.is_uneven |= other.is_uneven;
         fill(&mut self.saturations, other.saturations);
         fill(&mut self.samples, other.samples);
         is_alike

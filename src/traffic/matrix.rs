@@ -9,7 +9,7 @@ use super::Targets;
 use super::random::{chance, scale};
 use crate::error::{Error, Result};
 use crate::network::Network;
-use crate::sheet::{Row, Sheet};
+use crate::sheet::{Row, Sheet, Warn};
 use crate::text;
 
 const COLUMNS: [&str; 3] = ["source", "dest", "rate"];
@@ -36,8 +36,8 @@ type Entry = (usize, usize, f64);
 
 impl Matrix {
     /// Reads rows of `source,dest,rate`, or a row of rates for each source.
-    pub fn read(path: &Path, network: &Network) -> Result<Self> {
-        let sheet = Sheet::read(path)?;
+    pub fn read(path: &Path, network: &Network, warn: Warn) -> Result<Self> {
+        let sheet = Sheet::read(path, &COLUMNS, warn)?;
         let entries = match sheet.headings().any(|row| heads_a_list(&row)) {
             true => read_list(&sheet, network)?,
             false => read_grid(&sheet, path, network)?,
@@ -75,6 +75,18 @@ impl Matrix {
         self.flows[source].last().map_or(0.0, |flow| flow.sum)
     }
 
+    /// Each destination of `source`, with its rate as a part of all that the busiest source offers.
+    pub fn weights(&self, source: usize) -> impl Iterator<Item = (usize, f64)> {
+        self.flows[source].iter().map(|flow| (flow.dest, flow.rate / self.busiest))
+    }
+
+    /// One of those weights, if the pair has a flow.
+    pub fn weight(&self, source: usize, dest: usize) -> Option<f64> {
+        let flows = &self.flows[source];
+        let found = flows.binary_search_by_key(&dest, |flow| flow.dest).ok()?;
+        Some(flows[found].rate / self.busiest)
+    }
+
     pub fn flow_count(&self) -> usize {
         self.flows.iter().map(Vec::len).sum()
     }
@@ -102,8 +114,7 @@ impl Matrix {
 
 /// Even with the wrong names, so that a list of three flows is not taken for a grid.
 fn heads_a_list(row: &Row) -> bool {
-    let has = |names: &[&str]| row.cells().any(|title| names.contains(&text::fold(title).as_str()));
-    has(&["rate"]) || has(&["source", "src", "from"]) && has(&["dest", "destination", "dst", "to"])
+    row.has_title("rate") || row.has_title("source") && row.has_title("dest")
 }
 
 /// Labels are not looked up, so the rows and the columns must have them in one order.

@@ -1,5 +1,6 @@
 //! What a simulation offers to a network, whichever simulator runs it.
 
+mod backlog;
 mod generator;
 mod matrix;
 mod pattern;
@@ -8,6 +9,7 @@ mod replay;
 mod trace;
 mod workload;
 
+pub use backlog::Backlog;
 pub use generator::Generator;
 pub use matrix::Matrix;
 pub use pattern::{Pattern, Targets};

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{MAX_CYCLES, MAX_LENGTH};
 use crate::error::{Error, Result};
 use crate::network::Network;
-use crate::sheet::{Row, Sheet};
+use crate::sheet::{Row, Sheet, Warn};
 
 const COLUMNS: [&str; 4] = ["cycle", "source", "dest", "length"];
 
@@ -24,8 +24,8 @@ pub struct Packet {
 }
 
 impl Replay {
-    pub fn read(path: &Path, network: &Network) -> Result<Self> {
-        let sheet = Sheet::read(path)?;
+    pub fn read(path: &Path, network: &Network, warn: Warn) -> Result<Self> {
+        let sheet = Sheet::read(path, &COLUMNS, warn)?;
         let columns = sheet.columns(COLUMNS)?;
         let mut packets =
             sheet.read_each(sheet.body(), |row| Packet::read(row, columns, network))?;

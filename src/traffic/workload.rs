@@ -5,11 +5,14 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::{Matrix, Pattern, Replay};
+use crate::network::Network;
 
 /// Keeps every cycle's number within a Verilog integer.
 pub const MAX_CYCLES: u32 = 500_000_000;
 /// The most beats in a packet.
 pub const MAX_LENGTH: u32 = 1 << 20;
+/// The share of broadcasts, unless the workload gives one.
+const DEFAULT_BROADCAST: f64 = 0.05;
 
 #[derive(Clone)]
 pub struct Workload {
@@ -60,6 +63,12 @@ impl Workload {
             cycles,
             seed: 1,
         }
+    }
+
+    /// The chance that a packet is a broadcast, in this network.
+    pub fn broadcast_share(&self, network: &Network) -> f64 {
+        let broadcasts = network.design.options.broadcast && !self.offer.is_finite();
+        if broadcasts { self.broadcast.unwrap_or(DEFAULT_BROADCAST) } else { 0.0 }
     }
 }
 

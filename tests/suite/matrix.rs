@@ -72,7 +72,7 @@ fn a_bad_matrix_is_refused_with_its_line() {
         ("source,dest,rate\n0,1,0.1\n1,1,0.1\n", "m.csv:3: 1 may not send to 1"),
         ("source,dest,rate\n0,1,-1\n", "m.csv:2: the rate from 0 to 1 is \"-1\""),
         ("source,dest,rate\n0,1,NaN\n", "m.csv:2: the rate from 0 to 1 is \"NaN\""),
-        ("from,dest,rate\n0,1,0.1\n", "no column `source`"),
+        ("sender,dest,rate\n0,1,0.1\n", "no column `source`"),
         ("source,dest,rate\n0,1,0\n", "has no rate above 0"),
         ("source,dest,rate\n0,1,0.7\n0,2,0.7\n", "add up to 1.400"),
         ("0,1,0.1\n1,0,0.1\n", "has 2 rows and 3 columns"),
@@ -81,7 +81,7 @@ fn a_bad_matrix_is_refused_with_its_line() {
         ("", "has 0 rows"),
         ("source,dest,rate,note\n0,1,0.3,\"cpu\n1,2,0.3,dma", "m.csv:2: a quote here is never"),
         ("source\tdest\trate\n0\t1\t1,200\n", "m.csv:2: the rate \"1,200\" may mean thousands"),
-        ("src,dst,bandwidth\n0,1,0.3\n1,2,0.2\n2,0,0.1", "no column `source`"),
+        ("src,dst,bandwidth\n0,1,0.3\n1,2,0.2\n2,0,0.1", "no column `rate`"),
         (",ram,cpu,dma\ncpu,1,0,0\nram,0,0,1\ndma,0,0,0", "m.csv:1: the columns must be in the"),
     ] {
         project.write("m.csv", matrix);

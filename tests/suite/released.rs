@@ -57,8 +57,18 @@ fn assert_holds(released: &Value, now: &Value, at: &str) {
             }
         }
         (Value::String(_), Value::String(_)) if is_inner_name(at) => {}
+        (Value::Number(released), _) if is_rate(at) => {
+            let rounded: f64 = format!("{:.10e}", released.as_f64().unwrap()).parse().unwrap();
+            assert_eq!(now.as_f64(), Some(rounded), "{at}");
+        }
         _ => assert_eq!(released, now, "{at}"),
     }
+}
+
+/// A sweep's rates have 11 digits, where version 0.1.0 printed 0.30175 as 0.30174999999999996.
+fn is_rate(at: &str) -> bool {
+    at.starts_with("merge ")
+        && [".offered", ".throughput", ".saturation"].iter().any(|key| at.ends_with(key))
 }
 
 /// Whether a key of netlist.json names a switch's instance or a plane's module.

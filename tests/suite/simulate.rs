@@ -184,7 +184,7 @@ fn a_bad_replay_is_refused_with_its_line() {
         project.write("r.csv", format!("cycle,source,dest,length\n{rows}"));
         project.run("simulate noc.yaml --replay r.csv").exited(2).said(message);
     }
-    project.write("r.csv", "cycle,src,dest,length\n0,0,1,1\n");
+    project.write("r.csv", "cycle,sender,dest,length\n0,0,1,1\n");
     let run = project.run("simulate noc.yaml --replay r.csv");
     run.exited(2).said("r.csv:1: the header has no column `source`");
 }

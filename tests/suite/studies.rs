@@ -18,12 +18,12 @@ fn saturation(design: &str, options: &str) -> f64 {
 }
 
 #[track_caller]
-fn assert_near(found: f64, expected: f64, part: f64) {
+pub fn assert_near(found: f64, expected: f64, part: f64) {
     assert!((found / expected - 1.0).abs() < part, "{found} is not near {expected}");
 }
 
 /// The text of each element with this tag.
-fn texts(svg: &str, tag: &str) -> Vec<String> {
+pub fn texts(svg: &str, tag: &str) -> Vec<String> {
     let document = roxmltree::Document::parse(svg).unwrap();
     let tagged = document.descendants().filter(|node| node.has_tag_name(tag));
     tagged.map(|node| node.text().unwrap_or_default().into()).collect()

@@ -2,6 +2,7 @@
 
 mod area;
 mod candidates;
+mod nearest;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -14,6 +15,7 @@ use crate::plan::Plan;
 use crate::progress::Task;
 use crate::traffic::Workload;
 use candidates::{Candidate, candidates};
+pub use nearest::Miss;
 
 /// A larger design is on the front only if it is better than each smaller one by one of these.
 const MORE_THROUGHPUT: f64 = 1.05;
@@ -59,6 +61,10 @@ pub struct Design {
 impl Design {
     pub fn luts(&self) -> usize {
         self.area.map_or(self.estimated_luts, |area| area.luts)
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.saturation.value > 0.0
     }
 
     fn latency(&self) -> f64 {
