@@ -88,7 +88,12 @@ impl Args {
             return Ok(self.board.map(Board::pinout));
         };
         let text = read_file(path, PIN_FILE_LIMIT_MIB)?;
-        Ok(Some(Pinout { text, clock_mhz, leds_active_low: self.leds_active_low, held_high: None }))
+        Ok(Some(Pinout {
+            text,
+            clock_mhz,
+            leds_active_low: self.leds_active_low,
+            pulled_up: Vec::new(),
+        }))
     }
 
     fn seeds(&self) -> Result<usize> {

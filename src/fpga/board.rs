@@ -16,8 +16,8 @@ pub struct Pinout {
     pub text: String,
     pub clock_mhz: f64,
     pub leds_active_low: bool,
-    /// An output that the board needs held high.
-    pub held_high: Option<&'static str>,
+    /// Inputs that nothing reads, on pins that the board needs pulled up.
+    pub pulled_up: Vec<&'static str>,
 }
 
 struct Facts {
@@ -30,8 +30,8 @@ struct Facts {
     /// The pins of `clk`, `led_pass` and `led_fail`.
     pins: [&'static str; 3],
     leds_active_low: bool,
-    /// A port's name, and its pin.
-    held_high: Option<(&'static str, &'static str)>,
+    /// Each port's name, and its pin.
+    pulled_up: &'static [(&'static str, &'static str)],
 }
 
 const ICEBREAKER: Facts = Facts {
@@ -42,7 +42,7 @@ const ICEBREAKER: Facts = Facts {
     clock_mhz: 12.0,
     pins: ["35", "37", "11"],
     leds_active_low: true,
-    held_high: None,
+    pulled_up: &[],
 };
 
 const HX8K_BREAKOUT: Facts = Facts {
@@ -53,7 +53,7 @@ const HX8K_BREAKOUT: Facts = Facts {
     clock_mhz: 12.0,
     pins: ["J3", "B5", "C3"],
     leds_active_low: false,
-    held_high: None,
+    pulled_up: &[],
 };
 
 const ULX3S: Facts = Facts {
@@ -64,8 +64,9 @@ const ULX3S: Facts = Facts {
     clock_mhz: 25.0,
     pins: ["G2", "C1", "B2"],
     leds_active_low: false,
-    // The examples for this board hold it high, to keep the board from rebooting.
-    held_high: Some(("wifi_gpio0", "L2")),
+    // The ESP32's GPIO0 must be high. It is L2 up to v3.1.4, and F1 from v3.1.6. The other pin is
+    // then its enable or its GPIO22, which something else may hold low, so neither is driven.
+    pulled_up: &[("wifi_l2", "L2"), ("wifi_f1", "F1")],
 };
 
 impl Board {
@@ -95,16 +96,22 @@ impl Board {
     }
 
     pub fn pinout(self) -> Pinout {
-        let Facts { family, pins, clock_mhz, leds_active_low, held_high, .. } = self.facts();
-        let line = |(port, pin)| match family {
-            Family::Ice40 => format!("set_io {port} {pin}\n"),
-            Family::Ecp5 => format!(
-                "LOCATE COMP \"{port}\" SITE \"{pin}\";\nIOBUF PORT \"{port}\" IO_TYPE=LVCMOS33;\n"
-            ),
+        let Facts { family, pins, clock_mhz, leds_active_low, pulled_up, .. } = self.facts();
+        let line = |(port, pin)| {
+            let pull = |words| if pulled_up.contains(&(port, pin)) { words } else { "" };
+            match family {
+                Family::Ice40 => format!("set_io {}{port} {pin}\n", pull("-pullup yes ")),
+                Family::Ecp5 => format!(
+                    "LOCATE COMP \"{port}\" SITE \"{pin}\";\n\
+                     IOBUF PORT \"{port}\" {}IO_TYPE=LVCMOS33;\n",
+                    pull("PULLMODE=UP ")
+                ),
+            }
         };
-        let ports = ["clk", "led_pass", "led_fail"].into_iter().zip(pins).chain(held_high);
-        let (text, held_high) = (ports.map(line).collect(), held_high.map(|(port, _)| port));
-        Pinout { text, clock_mhz, leds_active_low, held_high }
+        let ports = ["clk", "led_pass", "led_fail"].into_iter().zip(pins);
+        let text = ports.chain(pulled_up.iter().copied()).map(line).collect();
+        let pulled_up = pulled_up.iter().map(|&(port, _)| port).collect();
+        Pinout { text, clock_mhz, leds_active_low, pulled_up }
     }
 
     fn facts(self) -> Facts {

@@ -8,7 +8,7 @@ module <{ shape.top }>_tb;
   wire led_pass, led_fail;
 
   <{ shape.top }> chip (
-    .clk(clk),<% if let Some(port) = pinout.held_high %> .<{ port }>(),<% endif %> .led_pass(led_pass), .led_fail(led_fail)
+    .clk(clk),<% for port in pinout.pulled_up %> .<{ port }>(1'b1),<% endfor %> .led_pass(led_pass), .led_fail(led_fail)
   );
 
   initial begin

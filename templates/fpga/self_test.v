@@ -2,9 +2,9 @@
 // At the first fault it goes out, and led_fail lights for good.
 module <{ shape.top }> (
   input  wire clk,
-<%- if let Some(port) = pinout.held_high %>
-  output wire <{ port }>,
-<%- endif %>
+<%- for port in pinout.pulled_up %>
+  input  wire <{ port }>,
+<%- endfor %>
   output wire led_pass,
   output wire led_fail
 );
@@ -20,8 +20,10 @@ module <{ shape.top }> (
 
   assign led_pass = <% if pinout.leds_active_low %>!<% endif %>pass;
   assign led_fail = <% if pinout.leds_active_low %>!<% endif %>fail;
-<%- if let Some(port) = pinout.held_high %>
-  assign <{ port }> = 1'b1;
+<%- if !pinout.pulled_up.is_empty() %>
+
+  // These ports are here for the pull-ups that the pin file gives them.
+  wire unused_pins = &{<{ pinout.pulled_up|join(", ") }>};
 <%- endif %>
 
   <{ shape.top }>_control control (

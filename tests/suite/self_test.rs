@@ -104,6 +104,13 @@ fn the_ulx3s_passes_a_mesh_with_few_flows_and_an_asynchronous_low_reset() {
     let result = build(&project, "--board ulx3s --device 12k", ECP5_PREAMBLE);
     assert_eq!(result["clock_mhz"], 25.0);
     assert_passes(&project, "ecp5");
+    // Each of these is the ESP32's GPIO0 on some revision, and unsafe to drive on the others.
+    let pins = project.read("out/noc_self_test.lpf");
+    for (port, pin) in [("wifi_l2", "L2"), ("wifi_f1", "F1")] {
+        assert!(pins.contains(&format!("\"{port}\" SITE \"{pin}\"")), "{pins}");
+        assert!(project.read("out/chip.v").contains(&format!("input {port};")));
+    }
+    assert_eq!(project.read("out/seed1.textcfg").matches(".PULLMODE UP").count(), 2);
 
     let sources = ["pattern", "source", "checker", "control"]
         .map(|part| format!("wrapper/noc_self_test_{part}.v"));
