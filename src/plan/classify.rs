@@ -59,14 +59,22 @@ pub(super) fn classify(
         if arbiter != Arbiter::FixedPriority {
             built.stagger();
         }
+        let throws_dice = built.throws_dice();
         classes.push(built);
         routers.extend(members.iter().enumerate().map(|(row, &switch)| {
             let constants = builder.columns.iter().map(|column| column.values[row]).collect();
-            Router { switch, instance: instance(switch), class, constants }
+            let seed = throws_dice.then(|| seed(switch));
+            Router { switch, instance: instance(switch), class, constants, seed }
         }));
     }
     routers.sort_unstable_by_key(|router| router.switch);
     (classes, routers)
+}
+
+/// Each step can be undone and only zero gives zero, so no two switches share a seed, and none has
+/// the word on which xorshift sticks. Xorshift is linear, so the steps must not be.
+fn seed(switch: usize) -> u32 {
+    (0..3).fold(switch as u32 + 1, |word, _| (word ^ word >> 16).wrapping_mul(0x9e37_79b9))
 }
 
 impl RouterClass {

@@ -15,6 +15,8 @@ pub struct Router {
     pub class: usize,
     /// A value for each of the class's constants.
     pub constants: Vec<u32>,
+    /// Its first random word, if it throws dice.
+    pub seed: Option<u32>,
 }
 
 /// Switches that differ only in their constants. Ports and lanes that no route uses are left out.

@@ -227,11 +227,12 @@ fn instance<'a>(
         let port = constant_port(class, index);
         (port.name, literal(port.width, value))
     });
+    let seed = router.seed.map(|seed| ("seed_i".into(), format!("32'h{seed:08x}")));
     Instance {
         name: router.instance.clone(),
         class: class.name.clone(),
         crossed: None,
-        constants: constants.collect(),
+        constants: seed.into_iter().chain(constants).collect(),
         inputs: connect(&class.inputs, &switch.inputs),
         outputs: connect(&class.outputs, &switch.outputs),
     }

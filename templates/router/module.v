@@ -2,6 +2,9 @@
 module <{ style.prefix }>_<{ name }> (
   input  wire clk_i,
   input  wire <{ style.reset }>
+<%- if dice.is_some() %>,
+  input  wire [31:0] seed_i
+<%- endif %>
 <%- for port in ports %>,
   <{ port }>
 <%- endfor %>
@@ -10,7 +13,9 @@ module <{ style.prefix }>_<{ name }> (
 <%- if let Some(dice) = dice %>
 
   wire <{ dice }>;
-  <{ style.prefix }>_dice thrower (.clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>), .word_o(<{ dice.name }>));
+  <{ style.prefix }>_dice thrower (
+    .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>), .seed_i(seed_i), .word_o(<{ dice.name }>)
+  );
 <%- endif %>
 <% for wire in early %>
   wire <{ wire }>;

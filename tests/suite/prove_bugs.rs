@@ -39,7 +39,7 @@ const OTHER_BUGS: &[Bug] = &[
     ("one_packet", "valid_o = valid_i & ~closed_q", "valid_o = valid_i", "behind a last flit"),
     ("adaptive_link_stages", "handed_over_q & ready_i[c]", "handed_over_q", "one packet at a time"),
     ("adaptive_credit_link", " & (flits_q == 2'd1)", "", "empty queue"),
-    ("dice", "32'h9e37_79b9", "32'h0", "never sticks"),
+    ("dice", "difference_q <= 32'd0", "difference_q <= seed_i", "never sticks"),
     ("hold", "if (ready_o) data_o", "data_o", "unchanged and in order"),
     ("fifo", "push = valid_i & ~full_q", "push = valid_i", ""),
     ("write_join", "taken & last_i", "taken", ""),

@@ -87,6 +87,32 @@ fn both_simulators_throw_the_same_dice_and_pick_the_same_lanes() {
     Project::generated(&design).passes_in_both(&format!("{STORM} RESET_AT=200"));
 }
 
+/// Two routers that are alike get a packet in the same cycles, each for its neighbour. With the
+/// same dice, both would take a way round of the same length every time.
+#[test]
+fn each_router_throws_its_own_dice() {
+    let design = unordered("hypercube, size: 8", "routing: valiant, reset: {synchronous: false}");
+    let project = Project::generated(&design);
+    let top = project.read("out/rtl/noc.v");
+    let seeds = top.split(".seed_i(").skip(1).map(|rest| &rest[..12]);
+    assert_eq!(seeds.unique().count(), 8);
+    assert!(project.read("out/noc.f").matches("noc_router").count() < 8);
+
+    let rows = (0..200).map(|packet| format!("{0},0,4,1\n{0},3,7,1\n", 20 * packet));
+    project.write("in.csv", format!("cycle,source,dest,length\n{}", rows.format("")));
+    for simulator in ["icarus", "model"] {
+        let files = format!("--replay in.csv --trace {simulator}.csv");
+        project.json(&format!("simulate noc.yaml --simulator {simulator} {files}"));
+    }
+    assert_eq!(project.read("icarus.csv"), project.read("model.csv"));
+    let trace = project.trace("icarus.csv");
+    let pairs = trace.iter().into_group_map_by(|packet| packet.created);
+    let ways = pairs.values().map(|two| two.iter().map(|it| it.delivered - it.created).sorted());
+    // The shortest way beside the longest: one pair in eight, if the two are independent.
+    let unlike = ways.filter(|two| two.clone().eq([2, 6])).count();
+    assert!((12..=40).contains(&unlike), "{unlike}");
+}
+
 /// How many packets arrive after a younger one of their pair.
 fn overtaken(trace: &[Packet]) -> usize {
     let pairs = trace.iter().into_group_map_by(|packet| (packet.source, packet.dest));

@@ -28,6 +28,7 @@ pub fn build(plan: &Plan) -> Fabric {
         ports: Table([PortKind::Link].into_iter().chain(sources).chain(exits).map(port).collect()),
         entrances: vec![None; netlist.inputs()],
         drivers: vec![None; netlist.links.len()],
+        dice: Table(vec![0]),
         ..Fabric::default()
     };
     for (port, link) in (1..).zip(&netlist.ingress) {
@@ -76,7 +77,13 @@ impl Builder<'_> {
 
     fn add_inlet(&mut self, place: Lane, kind: InletKind) -> Id {
         self.parts.places.add(place);
-        self.parts.inlets.add(Inlet { blocks: 0, fed_by: Socket::NONE, kind, extras: None })
+        self.parts.inlets.add(Inlet {
+            blocks: 0,
+            fed_by: Socket::NONE,
+            kind,
+            dice: 0,
+            extras: None,
+        })
     }
 
     fn extras(&mut self, inlet: Id) -> &mut Extras {
@@ -127,6 +134,8 @@ impl Builder<'_> {
             let link = link_at(&switch.inputs, &class.inputs[lane.port]);
             self.add_input_lane(class, lane, Lane { link, channel: lane.channel }, turns);
         }
+        let dice = router.seed.map_or(0, |seed| self.parts.dice.add(seed));
+        self.parts.inlets.0[first_inlet as usize..].iter_mut().for_each(|inlet| inlet.dice = dice);
         if network.design.options.queuing == Queuing::Shared {
             self.add_pool((first_inlet..self.parts.inlets.end()).collect());
         }

@@ -30,9 +30,6 @@ use routes::Decoder;
 use shared::{Buses, Pool, Replicator};
 use table::{Id, PushIf, Table};
 
-/// As `choice/dice.v` leaves reset.
-const FIRST_DICE: u32 = 0x9e37_79b9;
-
 /// The testbench's side of the stream ports.
 pub trait Endpoints {
     /// A source that is awake has its cycle.
@@ -65,6 +62,8 @@ pub struct Fabric {
     replicators: Table<Replicator>,
     pools: Table<Pool>,
     buses: Table<Buses>,
+    /// A dummy, and the random word of each router that has one.
+    dice: Table<u32>,
     /// The netlist's lane that each inlet lies on.
     places: Table<Lane>,
     /// The inlet of each source, unless it may send to nobody.
@@ -82,7 +81,6 @@ pub struct Running<'a> {
     policy: Policy,
     /// Since the reset.
     cycle: u32,
-    dice: u32,
     /// A bit for each port.
     awake: Vec<u64>,
     /// What is due in each of the next cycles, as a ring.
@@ -116,7 +114,6 @@ impl<'a> Running<'a> {
             decoder: Decoder::new(routes),
             policy,
             cycle: 0,
-            dice: FIRST_DICE,
             awake: vec![0; fabric.ports.0.len().div_ceil(64)],
             events: vec![Vec::new(); (fabric.longest_delay as usize + 1).next_power_of_two()],
             work: Work::default(),
@@ -213,10 +210,12 @@ impl<'a> Running<'a> {
         self.parts.lanes[lane].arbiter.owner.expect("only an owner offers a flit")
     }
 
-    /// All routers' dice fall alike.
+    /// As `choice/dice.v` does.
     fn throw_dice(&mut self) {
-        self.dice ^= self.dice << 13;
-        self.dice ^= self.dice >> 17;
-        self.dice ^= self.dice << 5;
+        for word in &mut self.parts.dice.0 {
+            *word ^= *word << 13;
+            *word ^= *word >> 17;
+            *word ^= *word << 5;
+        }
     }
 }

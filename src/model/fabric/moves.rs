@@ -74,8 +74,9 @@ impl Running<'_> {
     #[inline(always)]
     fn receive(&mut self, inlet: Id, id: Id) {
         let flit = &mut self.flits.all[id];
-        flit.note = if flit.is_broadcast { 0 } else { self.dice };
-        if let Some(extras) = self.parts.inlets[inlet].extras {
+        let Inlet { dice, extras, .. } = self.parts.inlets[inlet];
+        flit.note = if flit.is_broadcast { 0 } else { self.parts.dice[dice] };
+        if let Some(extras) = extras {
             let (flit, extras) = (*flit, &self.parts.extras[extras]);
             let (is_gated, replicator) = (extras.is_gated, extras.replicator);
             if is_gated && flit.is_last {

@@ -69,6 +69,8 @@ pub struct Inlet {
     pub blocks: u32,
     pub fed_by: Socket,
     pub kind: InletKind,
+    /// Its router's dice, or the dummy.
+    pub dice: Id,
     /// `None` if it is a bare queue or a sink.
     pub extras: Option<Id>,
 }
