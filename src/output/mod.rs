@@ -12,7 +12,7 @@ pub use file::{Drafts, copy_file, write_file, write_with};
 pub use folder::File;
 pub use netlist_json::render as netlist_json;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::network::Network;
 use crate::plan::Plan;
 use crate::testbench::{self, Testbench};
@@ -58,6 +58,10 @@ impl Network {
     /// Files from an earlier call are replaced or removed, but one that was edited since is kept
     /// as `FILE.edited-1`, or with the next free number. No other file is touched.
     pub fn generate(&self, folder: impl AsRef<Path>) -> Result<()> {
-        write(folder.as_ref(), "generate", &all_files(&Plan::new(self))).map(drop)
+        let plan = Plan::new(self);
+        if let Some(clash) = verilog::clash(self.name(), &verilog::outline(&plan)) {
+            return Err(Error::Input(format!("{clash}; give the design another `name`")));
+        }
+        write(folder.as_ref(), "generate", &all_files(&plan)).map(drop)
     }
 }

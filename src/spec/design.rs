@@ -100,7 +100,7 @@ impl Design {
         let data_width = reader.or("data_width", |node| node.integer(1..=4096), 32);
         let depth = reader.or("router.buffer_depth", |node| node.integer(1..=1024), 2);
         Self {
-            name: reader.or("name", name::read, name::module_name(file_stem)),
+            name: reader.or("name", name::read, name::from_stem(file_stem)),
             data_width,
             keep_order: reader.or("ordering", keep_order, true),
             loopback: reader.or("loopback", Node::boolean, true),

@@ -30,24 +30,14 @@ const KEYWORDS: &str = "accept_on alias always always_comb always_ff always_latc
     triand trior trireg type typedef union unique unique0 unsigned until until_with untyped use \
     uwire var vectored virtual void wait wait_order wand weak weak0 weak1 while wildcard wire with \
     within wor xnor xor \
-    bool wone wreal mailbox process semaphore std";
+    bool wone wreal mailbox process semaphore std TOP";
 
-/// Verilator's own top scope, and the variables of the blocks' functions, which its lint says hide
-/// a top module of the same name.
-const TAKEN: [&str; 10] =
-    ["TOP", "bits", "count", "down", "index", "k", "slot", "slots", "step", "up"];
+/// File stems that get a prefix whatever the design holds, because users' own Verilog knows their
+/// top modules by it. It never grows: `verilog::clash` finds the names that are in use.
+const PREFIXED_STEMS: &str = "bits count down index k slot slots step up clk rst rst_n route_error";
 
 fn is_keyword(name: &str) -> bool {
     KEYWORDS.split(' ').any(|keyword| keyword == name)
-}
-
-/// Verilator refuses a top module that shares its name with one of its ports.
-fn is_port(name: &str) -> bool {
-    let stream = name.strip_prefix("s_axis_t").or(name.strip_prefix("m_axis_t"));
-    matches!(
-        stream,
-        Some("valid" | "ready" | "last" | "data" | "dest" | "id" | "keep" | "user" | "broadcast")
-    ) || matches!(name, "clk" | "rst" | "rst_n" | "route_error")
 }
 
 /// The letters and digits of `text` that can stand in an identifier, with `_` between words.
@@ -58,17 +48,19 @@ pub fn to_identifier(text: &str) -> String {
     name.trim_end_matches('_').to_owned()
 }
 
-/// A module name made from any text, such as a file's stem.
-pub fn module_name(text: &str) -> String {
+/// The name of a design that gives none.
+pub fn from_stem(stem: &str) -> String {
+    let name = module_name(stem);
+    if PREFIXED_STEMS.split(' ').any(|it| it == name) { format!("noc_{name}") } else { name }
+}
+
+/// A module name made from any text.
+fn module_name(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
     if name.is_empty() {
         name.push_str("noc");
-    } else if name.starts_with(|c: char| c.is_ascii_digit())
-        || is_keyword(&name)
-        || is_port(&name)
-        || TAKEN.contains(&name.as_str())
-    {
+    } else if name.starts_with(|c: char| c.is_ascii_digit()) || is_keyword(&name) {
         name.insert_str(0, "noc_");
     }
     name.truncate(MAX_LENGTH);
@@ -81,9 +73,8 @@ pub fn read(node: &Node) -> Result<String, Problem> {
     let usable = module_name(name);
     let fault = match name {
         _ if usable == name => return Ok(usable),
+        "TOP" => "is in use by Verilator".to_owned(),
         _ if is_keyword(name) => "is a Verilog or SystemVerilog keyword".to_owned(),
-        _ if is_port(name) => "is the name of one of the network's ports".to_owned(),
-        _ if TAKEN.contains(&name) => "is in use inside the Verilog or by Verilator".to_owned(),
         _ if name.len() > MAX_LENGTH => format!("is longer than {MAX_LENGTH} characters"),
         _ => "is no Verilog identifier (letters, digits and `_`, with no digit first)".to_owned(),
     };

@@ -162,14 +162,3 @@ pub fn sizes(system: &System) -> Result<(), Problem> {
     }
     Ok(())
 }
-
-/// Verilator refuses a top module that shares its name with one of its signals.
-pub fn top_name(system: &System, signals: &[String]) -> Result<(), Problem> {
-    match signals.iter().any(|signal| signal == system.name()) {
-        true => {
-            let cause = format!("`{}` is also the name of one of the signals", system.name());
-            Err(system.problem("name", cause).help("give the design another `name`"))
-        }
-        false => Ok(()),
-    }
-}

@@ -10,13 +10,6 @@ use crate::output::{self, File};
 use crate::plan::Plan;
 use crate::spec::Region;
 
-/// The paths between the two clocks of a crossing, and what they carry.
-const PATHS: [(&str, &str); 3] = [
-    ("pointer", "-from [get_cells $queue/writer/gray_q*] -to [get_cells $queue/reader/sampled_q*]"),
-    ("pointer", "-from [get_cells $queue/reader/gray_q*] -to [get_cells $queue/writer/sampled_q*]"),
-    ("entry", "-from [get_cells $queue/entries_q*]"),
-];
-
 #[derive(Template)]
 #[template(path = "system/README.md", escape = "none")]
 struct Readme<'a> {
@@ -28,10 +21,18 @@ struct Readme<'a> {
 #[template(path = "system/map.h", escape = "none")]
 struct Header<'a> {
     name: &'a str,
+    address_width: usize,
     regions: &'a [(&'a str, Region)],
 }
 
 impl Header<'_> {
+    /// An `unsigned` is taken to hold an address of up to 32 bits, but no more: the end of a region
+    /// at the very top is one past that.
+    fn suffix(&self) -> &'static str {
+        let is_at_top = |(_, region): &(_, Region)| (region.last + 1) >> self.address_width > 0;
+        if self.address_width > 32 || self.regions.iter().any(is_at_top) { "ull" } else { "u" }
+    }
+
     /// A size of 2^64 is left out, since C has no such constant.
     fn constants(region: &Region) -> Vec<(&'static str, u64)> {
         let all = [("BASE", region.base), ("SIZE", region.size()), ("LAST", region.last)];
@@ -57,10 +58,17 @@ struct Core<'a> {
 
 #[derive(Template)]
 #[template(path = "system/crossings.sdc", escape = "none")]
-struct Constraints<'a> {
+struct Sdc<'a> {
     name: &'a str,
-    is_vivado: bool,
-    clocks: Vec<String>,
+    clocks: &'a [String],
+    crossings: &'a [Crossing],
+}
+
+#[derive(Template)]
+#[template(path = "system/crossings.xdc", escape = "none")]
+struct Xdc<'a> {
+    name: &'a str,
+    clocks: &'a [String],
     crossings: &'a [Crossing],
 }
 
@@ -94,15 +102,14 @@ impl System {
             ("README.md".into(), Readme { system: self, ports: &rtl.top_ports }.to_string()),
         ];
         if !regions.is_empty() {
-            texts.push((format!("{name}.h"), Header { name, regions }.to_string()));
+            let header = Header { name, address_width: self.address_width, regions };
+            texts.push((format!("{name}.h"), header.to_string()));
             texts.push((format!("{name}.ld"), LinkerScript { name, regions }.to_string()));
         }
-        for (ending, is_vivado) in [("sdc", false), ("xdc", true)] {
-            let clocks = self.all_clock_ports().into_iter().map(|[clock, _]| clock).collect();
-            let constraints = Constraints { name, is_vivado, clocks, crossings: &rtl.crossings };
-            if !rtl.crossings.is_empty() {
-                texts.push((format!("rtl/{name}.{ending}"), constraints.to_string()));
-            }
+        if let crossings @ [_, ..] = &rtl.crossings[..] {
+            let clocks = &self.all_clock_ports().into_iter().map(|[clock, _]| clock).collect_vec();
+            texts.push((format!("rtl/{name}.sdc"), Sdc { name, clocks, crossings }.to_string()));
+            texts.push((format!("rtl/{name}.xdc"), Xdc { name, clocks, crossings }.to_string()));
         }
         files.extend(texts.into_iter().map(|(path, text)| File::new(path, text + "\n")));
         files

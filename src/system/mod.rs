@@ -17,9 +17,11 @@ pub use rtl::{Port, Rtl};
 
 use crate::error::{Error, Result};
 use crate::network::Network;
+use crate::plan::Plan;
 use crate::spec::{Design, Endpoint, Problem, Problems, Role, Source};
 use crate::text::{count, suggest};
 use crate::topology::{self, Kind};
+use crate::verilog::{self, Clash, Module};
 use layout::Layout;
 
 /// What a design file describes.
@@ -41,7 +43,48 @@ pub struct System {
 }
 
 impl Built {
+    /// A name that clashes in the Verilog is refused, but one from the file's stem gets a prefix.
     pub fn elaborate(source: &Source) -> Result<Self> {
+        let built = Self::build(source)?;
+        let (design, endpoints) = match &built {
+            Self::Network(network) => (&network.design, &[][..]),
+            Self::System(system) => (&system.design, &system.endpoints[..]),
+        };
+        let Some(clash) = verilog::clash(&design.name, &built.outline()) else { return Ok(built) };
+        let (cause, other) = (clash.to_string(), format!("noc_{}", design.name));
+        let problem = match &clash {
+            Clash::HidesTop(_)
+                if source.parse()?.table().is_ok_and(|it| it.get("name").is_none()) =>
+            {
+                return Self::elaborate(&source.with([format!("name={other}")]));
+            }
+            Clash::HidesTop(_) => {
+                design.problem_at(&["name"], cause).help(format!("try `{other}`"))
+            }
+            Clash::Twice(signal) => {
+                let owners = endpoints.iter().filter(|each| signal.starts_with(&each.name));
+                match owners.max_by_key(|each| each.name.len()) {
+                    Some(owner) => owner.problem("name", cause).help("give it another name"),
+                    None => design.problem_at(&["endpoints"], cause),
+                }
+            }
+        };
+        Err(source.error(problem))
+    }
+
+    /// The modules in which a user's name could meet a generated one.
+    fn outline(&self) -> Vec<Module> {
+        let outline = |network| verilog::outline(&Plan::new(network));
+        match self {
+            Self::Network(network) => outline(network),
+            Self::System(system) => {
+                let planes = system.planes.iter().flat_map(|plane| outline(&plane.network));
+                planes.chain(Rtl::new(system).modules).collect()
+            }
+        }
+    }
+
+    fn build(source: &Source) -> Result<Self> {
         let mut problems = Problems::default();
         let design = Design::read(source.parse()?, source.stem(), &mut problems);
         let network = |source| Ok(Self::Network(Box::new(Network::elaborate(source)?)));
@@ -64,8 +107,6 @@ impl Built {
             System { design, address_width, endpoints, planes, reach, layout, shortfalls };
         checks::sizes(&system).map_err(|problem| source.error(problem))?;
         system.planes = plane::prove_all(&system, &sized)?;
-        let signals = Rtl::new(&system).signals;
-        checks::top_name(&system, &signals).map_err(|problem| source.error(problem))?;
         Ok(Self::System(Box::new(system)))
     }
 

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::endpoints::refuses_some;
 use super::{Module, Style, blocks, router};
-use crate::plan::Plan;
+use crate::plan::{Plan, RouterClass};
 use crate::route::width_of;
 
 /// What the names of a Gemini's links begin with. Those of its circuit switches do too.
@@ -34,7 +34,7 @@ struct Merger<'a> {
 }
 
 /// The blocks and the switches of a network in which every packet travels by circuit.
-pub fn network(plan: &Plan, style: &Style) -> Vec<Module> {
+pub fn network(plan: &Plan, classes: &[RouterClass], style: &Style) -> Vec<Module> {
     let network = plan.network;
     let longest = network.design.options.max_packet_length;
     let refuses =
@@ -46,11 +46,11 @@ pub fn network(plan: &Plan, style: &Style) -> Vec<Module> {
         longest.map(|longest| blocks::limiter(style, longest)),
         refuses.then(|| style.module("ingress", &Ingress { style })),
     ];
-    blocks.into_iter().flatten().chain(switches(plan, style, "")).collect()
+    blocks.into_iter().flatten().chain(switches(plan, classes, style, "")).collect()
 }
 
 /// What a Gemini has besides its packet plane.
-pub fn gemini(plan: &Plan, style: &Style, short: usize) -> Vec<Module> {
+pub fn gemini(plan: &Plan, classes: &[RouterClass], style: &Style, short: usize) -> Vec<Module> {
     let (bits, setup_bit) = (width_of(short as u32 + 1), plan.network.design.data_width);
     let inner = Style { prefix: format!("{}_splitter", style.prefix), ..*style };
     let blocks = [
@@ -59,11 +59,16 @@ pub fn gemini(plan: &Plan, style: &Style, short: usize) -> Vec<Module> {
         style.module("splitter", &Splitter { style, short, bits, setup_bit }),
         style.module("merger", &Merger { style, setup_bit }),
     ];
-    blocks.into_iter().chain(switches(plan, style, CIRCUIT_PLANE)).collect()
+    blocks.into_iter().chain(switches(plan, classes, style, CIRCUIT_PLANE)).collect()
 }
 
-fn switches(plan: &Plan, style: &Style, plane: &str) -> impl Iterator<Item = Module> {
-    plan.classes.iter().map(move |class| {
+fn switches(
+    plan: &Plan,
+    classes: &[RouterClass],
+    style: &Style,
+    plane: &str,
+) -> impl Iterator<Item = Module> {
+    classes.iter().map(move |class| {
         router::circuit::emit(plan, class, &format!("{plane}{}", class.name), style)
     })
 }

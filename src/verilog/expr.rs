@@ -14,6 +14,8 @@ use crate::route::{Die, Expr, Lookup, Op, width_of};
 pub struct Printer<'a> {
     class: &'a RouterClass,
     header: &'a Header,
+    /// The top module's name.
+    top: &'a str,
     /// The names of the wires that the printed text reads.
     pub read: BTreeSet<String>,
     pub tables: BTreeMap<String, Table>,
@@ -59,9 +61,9 @@ impl Term {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(class: &'a RouterClass, header: &'a Header) -> Self {
+    pub fn new(class: &'a RouterClass, header: &'a Header, top: &'a str) -> Self {
         let (read, tables) = Default::default();
-        Self { class, header, read, tables, port: "", lane: "", definitions: Vec::new() }
+        Self { class, header, top, read, tables, port: "", lane: "", definitions: Vec::new() }
     }
 
     /// The wires of an input lane's route. The last is `<lane>_route`, which its queue keeps.
@@ -201,9 +203,12 @@ impl<'a> Printer<'a> {
     fn look_up(&mut self, table: &Arc<Lookup>, index: &Expr, max: u32) -> Term {
         let term = self.term(index);
         let index_width = term.width.max(width_of(table.values.len() as u32 - 1));
-        let name = format!("{}_table{index_width}", table.name);
+        // To Verilator, a function or its argument would hide a top module of the same name.
+        let free = |name: &str| if name == self.top { format!("the_{name}") } else { name.into() };
+        let name = free(&format!("{}_table{index_width}", table.name));
         let result = Wire::new(&name, width_of(max));
-        self.tables.entry(name.clone()).or_insert_with(|| Table::new(result, index_width, table));
+        let argument = Wire::new(free("index"), index_width);
+        self.tables.entry(name.clone()).or_insert_with(|| Table::new(result, argument, table));
         Term::primary(format!("{name}({})", pad(index, term, index_width)), width_of(max))
     }
 }
@@ -227,11 +232,11 @@ pub fn constant_port(class: &RouterClass, index: usize) -> Wire {
 
 impl Table {
     /// The commonest value is the default, which also stands for the entries that nobody reads.
-    fn new(result: Wire, index_width: usize, table: &Lookup) -> Self {
+    fn new(result: Wire, argument: Wire, table: &Lookup) -> Self {
         let mut indices: BTreeMap<u32, Vec<String>> = BTreeMap::new();
         for (index, value) in table.values.iter().enumerate() {
             value.inspect(|&value| {
-                indices.entry(value).or_default().push(literal(index_width, index))
+                indices.entry(value).or_default().push(literal(argument.width, index))
             });
         }
         let commonest =
@@ -241,6 +246,6 @@ impl Table {
             |(value, list): (u32, Vec<String>)| (list.join(", "), literal(result.width, value));
         let (rows, default) =
             (indices.into_iter().map(row).collect(), literal(result.width, commonest));
-        Self { result, index: Wire::new("index", index_width), rows, default }
+        Self { result, index: argument, rows, default }
     }
 }

@@ -3,6 +3,7 @@
 mod blocks;
 mod central;
 mod circuit;
+mod clash;
 mod endpoints;
 mod expr;
 mod router;
@@ -13,12 +14,13 @@ use std::fmt::Display;
 
 pub use central::{beat_parts, instance_name};
 pub use circuit::{CIRCUIT_PLANE, PACKET_PLANE};
+pub use clash::{Clash, clash};
 pub use endpoints::StreamPorts;
 pub use router::entry_name;
 pub use top::link_names;
 
 use crate::fabric::Fabric;
-use crate::plan::Plan;
+use crate::plan::{Plan, RouterClass};
 use crate::spec::{Design, Reset};
 
 pub struct Module {
@@ -28,21 +30,30 @@ pub struct Module {
 
 /// Every module of the network, the top one last.
 pub fn emit(plan: &Plan) -> Vec<Module> {
+    modules(plan, &plan.classes)
+}
+
+/// All but the routers, which are the bulk of the text, and keep clear of users' names themselves.
+pub fn outline(plan: &Plan) -> Vec<Module> {
+    modules(plan, &[])
+}
+
+fn modules(plan: &Plan, classes: &[RouterClass]) -> Vec<Module> {
     let style = Style::new(&plan.network.design);
     if plan.network.is_central() {
         return central::emit(&Fabric::new(plan.network), &style);
     }
     let mut modules;
     if plan.network.is_circuit_switched() {
-        modules = circuit::network(plan, &style);
+        modules = circuit::network(plan, classes, &style);
         modules.extend(endpoints::address_decoder(plan, &style));
     } else {
         modules = blocks::emit(plan, &style);
         modules.extend(endpoints::address_decoder(plan, &style));
-        modules.extend(plan.classes.iter().map(|class| router::emit(plan, class, &style)));
+        modules.extend(classes.iter().map(|class| router::emit(plan, class, &style)));
     }
     if let Some(short) = plan.network.short_packet() {
-        modules.extend(circuit::gemini(plan, &style, short));
+        modules.extend(circuit::gemini(plan, classes, &style, short));
     }
     modules.push(top::emit(plan, &style));
     modules

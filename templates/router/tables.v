@@ -1,7 +1,7 @@
 <%- for table in tables %>
 
   function <{ table.result }>(input <{ table.index }>);
-    case (index)
+    case (<{ table.index.name }>)
 <%- for (indices, value) in table.rows %>
       <{ indices }>: <{ table.result.name }> = <{ value }>;
 <%- endfor %>

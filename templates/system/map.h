@@ -7,7 +7,7 @@
 #ifdef __ASSEMBLER__
 #define <{ name|upper }>_UNSIGNED(number) number
 #else
-#define <{ name|upper }>_UNSIGNED(number) number##u
+#define <{ name|upper }>_UNSIGNED(number) number##<{ self.suffix() }>
 #endif
 <%- for (endpoint, region) in regions %>
 <% for (part, value) in Self::constants(region) %>

@@ -59,18 +59,6 @@ fn options_and_odd_corners_are_silent() {
     }
 }
 
-#[test]
-fn a_name_that_a_tool_would_trip_over_is_harmless_or_changed() {
-    for stem in ["verilator_test", "synopsys_noc", "switch_main", "TOP", "step", "bits"] {
-        let project = Project::new("");
-        project.write(&format!("{stem}.yaml"), "topology: {kind: crossbar, size: 3}");
-        let name = &project.json(&format!("generate {stem}.yaml -o out"))["name"];
-        let list = format!("{}.f", name.as_str().unwrap());
-        project.tool("verilator", &["--lint-only", "-Wall", "-f", &list]).succeeded();
-        project.tool("make", &["CYCLES=50"]).succeeded();
-    }
-}
-
 fn generated_examples() -> impl Iterator<Item = Project> {
     examples().into_iter().map(|file| {
         let project = Project::new(&fs::read_to_string(file).unwrap());

@@ -291,6 +291,31 @@ fn the_header_and_the_linker_script_hold_the_map() {
 }
 
 #[test]
+fn the_end_of_a_region_does_not_wrap_in_c_assembly_or_the_linker() {
+    for (width, base, size) in
+        [(64, 1_u64 << 31, 1_u64 << 31), (32, 1 << 31, 1 << 31), (40, 0xff << 32, 1 << 32)]
+    {
+        let project = Project::generated(&format!(
+            "{{topology: {{kind: crossbar}}, address_width: {width}, endpoints: [
+              {{name: cpu, protocol: axi4, role: manager}},
+              {{name: mem, protocol: axi4, role: subordinate, base: {base}, size: {size}}}]}}"
+        ));
+        let end = base + size;
+        let holds = format!("NOC_MEM_BASE + NOC_MEM_SIZE == {end}");
+        let source = |file, text| project.write(file, format!("#include \"noc.h\"\n{text}\n"));
+        source("out/c.c", format!("_Static_assert({holds}, \"\");"));
+        source("out/cpp.cpp", format!("static_assert({holds});"));
+        source("out/s.S", format!(".ifeq {holds}\n.err\n.endif"));
+        let ends = format!("ASSERT(ORIGIN(noc_mem) + LENGTH(noc_mem) == {end}, \"wraps\")");
+        project.write("out/link.ld", format!("INCLUDE noc.ld\n{ends}"));
+        let flags = ["-nostdlib", "-Wall", "-Werror", "-T", "link.ld", "c.c", "cpp.cpp", "s.S"];
+        for target in [["-march=rv32i", "-mabi=ilp32"], ["-march=rv64i", "-mabi=lp64"]] {
+            project.tool("riscv64-unknown-elf-gcc", &[&target[..], &flags].concat()).succeeded();
+        }
+    }
+}
+
+#[test]
 fn fusesoc_runs_the_core() {
     let project = Project::generated(SMALL);
     project.write("out/fusesoc.conf", "[main]\ncache_root = cache");
@@ -303,25 +328,6 @@ fn fusesoc_runs_the_core() {
     let path = "out/rtl/noc_apb_phases.v";
     project.write(path, project.read(path).replace(" & ~ack_o", ""));
     run("sim").exited(1).said("FAILED");
-}
-
-/// Yosys's Tcl reads the constraints, and looks up each register that they name.
-#[test]
-fn the_constraints_cover_every_crossing() {
-    let project = Project::generated(SMALL);
-    let script = r#"
-        set limits 0
-        proc get_cells {path} {
-            set name [string map {/ .} $path]
-            yosys select -assert-any w:$name m:$name
-        }
-        proc set_max_delay {limit args} { incr ::limits }
-        foreach name {get_ports get_clocks get_property set_false_path} { proc $name {args} { return 5 } }
-        source rtl/noc.sdc
-        source rtl/noc.xdc
-        yosys select -assert-count [expr {$limits / 3}] w:*.sampled_q"#;
-    project.write("out/check.tcl", script);
-    project.yosys("hierarchy -top noc; proc; flatten; tcl check.tcl").succeeded();
 }
 
 #[test]

@@ -119,11 +119,6 @@ impl Body {
         }
     }
 
-    pub fn signals(&self) -> impl Iterator<Item = &str> {
-        let ports = self.ports.iter().map(|port| &port.wire);
-        ports.chain(&self.wires).map(|wire| wire.name.as_str()).chain(["unused"])
-    }
-
     fn track(&mut self, wire: Wire) -> Bits {
         let mut unread = FixedBitSet::with_capacity(wire.width);
         unread.insert_range(..);

@@ -29,8 +29,6 @@ use channel::Adapter;
 pub struct Rtl {
     /// The top module last.
     pub modules: Vec<Module>,
-    /// Every port and wire of the top module.
-    pub signals: Vec<String>,
     /// The top module's ports. The first `clock_ports` are clocks, each before its reset.
     pub top_ports: Vec<Port>,
     pub clock_ports: usize,
@@ -130,10 +128,13 @@ impl Rtl {
         }
         system.planes.iter().for_each(|plane| top.add_plane(plane));
         rtl.modules.splice(..0, blocks::emit(&blocks, &style));
-        let text =
-            format!("// {}.\nmodule {} {}", system.summary(), system.name(), top.body.text());
+        let text = format!(
+            "// System {}.\nmodule {} {}",
+            system.summary(),
+            system.name(),
+            top.body.text()
+        );
         rtl.modules.push(style.file(system.name().into(), &text));
-        rtl.signals = top.body.signals().map(String::from).collect();
         rtl.top_ports = top.body.ports;
         rtl
     }
@@ -172,7 +173,7 @@ impl<'a> Top<'a> {
     fn add_endpoint(&mut self, adapter: &Adapter, module: &str) -> Vec<Port> {
         let endpoint = adapter.endpoint();
         let Endpoint { name, place, .. } = endpoint;
-        self.body.comment(&format!("{name}: {} at place {place}.", endpoint.kind()));
+        self.body.comment(&format!("Endpoint `{name}`: {} at place {place}.", endpoint.kind()));
         let mut instance = self.body.instance(module, &format!("{name}_endpoint"));
         instance.clock("", &self.domains[&None]);
         if endpoint.clock.is_some() {

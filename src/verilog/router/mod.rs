@@ -115,7 +115,8 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(plan: &'a Plan, class: &'a RouterClass, style: &'a Style) -> Self {
-        let (options, printer) = (&plan.network.design.options, Printer::new(class, &plan.header));
+        let (options, printer) =
+            (&plan.network.design.options, Printer::new(class, &plan.header, &style.prefix));
         Self { plan, class, style, options, printer, early: Vec::new(), unused: Vec::new() }
     }
 

@@ -1,0 +1,18 @@
+<% include "system/crossings.tcl" %>
+
+# Each clock's period. If the instance is not the top module, name your own clocks here.
+<%- for clock in clocks %>
+set <{ clock }>_period [get_property PERIOD [get_clocks -of_objects [get_ports <{ clock }>]]]
+<%- endfor %>
+
+# The logic before a register is named after it too. Entries may be in distributed RAM.
+set registers {IS_SEQUENTIAL || REF_NAME =~ RAM*}
+<%- for crossing in crossings %>
+
+set queue "${instance}<{ crossing.path }>"
+set pointer_limit [expr {min($<{ crossing.from }>_period, $<{ crossing.to }>_period)}]
+<%- for (from, to) in [("writer", "reader"), ("reader", "writer")] %>
+set_max_delay $pointer_limit -datapath_only -from [get_cells -filter $registers $queue/<{ from }>/gray_q*] -to [get_cells -filter $registers $queue/<{ to }>/sampled_q*]
+<%- endfor %>
+set_max_delay $<{ crossing.to }>_period -datapath_only -from [get_cells -filter $registers $queue/entries_q*]
+<%- endfor %>
