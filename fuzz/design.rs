@@ -2,6 +2,7 @@
 
 #![no_main]
 
+use flitwright::{Design, Network};
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 fuzz_target!(|bytes: &[u8]| -> Corpus {
@@ -11,13 +12,11 @@ fuzz_target!(|bytes: &[u8]| -> Corpus {
     if numbers.any(|number| (65..=16_384).contains(&number)) {
         return Corpus::Reject;
     }
-    if text.contains("endpoints:") || text.contains("ports: n") {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("noc.yaml");
-        std::fs::write(&file, bytes).unwrap();
-        let _ = flitwright::generate(&file, &[], folder.path().join("out"));
-    } else {
-        let _ = flitwright::Network::from_text("noc.yaml", &text, &[]);
+    let _ = Network::from_text("noc.yaml", &text, &[]);
+    if let Ok(design) = Design::from_text("noc.yaml", &text, &[])
+        && (!design.endpoints.is_empty() || design.ports.is_some())
+    {
+        let _ = design.generate(tempfile::tempdir().unwrap().path());
     }
     Corpus::Keep
 });

@@ -7,6 +7,7 @@
 mod analysis;
 #[doc(hidden)]
 pub mod cli;
+pub mod design;
 mod draw;
 mod error;
 mod fabric;
@@ -23,9 +24,7 @@ mod progress;
 mod proof;
 mod report;
 mod route;
-mod schema;
 mod sheet;
-mod spec;
 mod study;
 mod system;
 mod testbench;
@@ -35,6 +34,7 @@ mod topology;
 mod traffic;
 mod verilog;
 
+pub use design::Design;
 pub use error::Error;
 pub use library::generate;
 pub use network::Network;

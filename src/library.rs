@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use crate::design::{Design, Draft, Source};
 use crate::error::Result;
 use crate::output::{self, File};
 use crate::plan::Plan;
-use crate::spec::Source;
 use crate::system::Built;
+use crate::topology;
 
 /// Proves a design file and writes its folder, as the command `generate` does. Each override is
 /// `KEY=VALUE`, as for `--set`. Returns the design's warnings.
@@ -18,9 +19,46 @@ pub fn generate(
     overrides: &[String],
     folder: impl AsRef<Path>,
 ) -> Result<Vec<String>> {
-    let built = Built::elaborate(&Source::read(design.as_ref(), overrides)?)?;
-    let changes = output::write(folder.as_ref(), "generate", &files(&built))?;
-    Ok(built.warnings().into_iter().cloned().chain(changes.warnings).collect())
+    write(&topology::read(Source::read(design.as_ref(), overrides)?)?, folder.as_ref())
+}
+
+impl Design {
+    /// Reads a design file, with each override as for `--set`. Its values are not checked yet.
+    pub fn from_file(path: impl AsRef<Path>, overrides: &[String]) -> Result<Self> {
+        read(Source::read(path.as_ref(), overrides)?)
+    }
+
+    /// The same for a design's text. `file_name` shows in messages and gives the default name.
+    pub fn from_text(file_name: &str, text: &str, overrides: &[String]) -> Result<Self> {
+        read(Source::new(file_name, text, overrides))
+    }
+
+    /// Checks and proves the design, as the command `check` does. Returns its warnings.
+    pub fn check(&self) -> Result<Vec<String>> {
+        Ok(warnings(&Built::elaborate(&self.clone().into())?))
+    }
+
+    /// Does what [`generate`] does for a file.
+    pub fn generate(&self, folder: impl AsRef<Path>) -> Result<Vec<String>> {
+        write(&self.clone().into(), folder.as_ref())
+    }
+}
+
+fn read(source: Source) -> Result<Design> {
+    match topology::read(source)? {
+        draft if draft.mistakes.is_empty() => Ok(draft.design),
+        draft => Err(draft.error(draft.mistakes.clone())),
+    }
+}
+
+fn write(draft: &Draft, folder: &Path) -> Result<Vec<String>> {
+    let built = Built::elaborate(draft)?;
+    let changes = output::write(folder, "generate", &files(&built))?;
+    Ok([warnings(&built), changes.warnings].concat())
+}
+
+fn warnings(built: &Built) -> Vec<String> {
+    built.warnings().into_iter().cloned().collect()
 }
 
 pub fn files(built: &Built) -> Vec<File> {

@@ -1,13 +1,15 @@
-# yaml-language-server: $schema=<{ schema::FILE_NAME }>
+# yaml-language-server: $schema=<{ self::SCHEMA_FILE }>
 # <{ kind.name }>: <{ kind.summary }>.
-# Only `topology` is needed. The other keys show their defaults. The file's name names the module.
-topology: {kind: <{ kind.name }>, <{ kind.starter }>}
-routing: <{ kind.routings[0] }>
-data_width: 32              # payload bits
-loopback: true              # an endpoint may send to itself
-reset: {active: high, synchronous: true}
+<{ design.to_yaml() }>
+# Only `topology` is needed. These keys show their defaults. The file's name names the module.
+routing: <{ self::yaml(kind.routings[0]) }>
+data_width: <{ self::yaml(design.data_width) }>              # payload bits
+loopback: <{ self::yaml(design.loopback) }>              # an endpoint may send to itself
+reset:
+  <{ self::yaml(design.reset)|indent(2) }>
 router:
-  buffer_depth: 2           # flits in each input queue
+  buffer_depth: <{ self::yaml(design.router.buffer_depth) }>           # flits in each input queue
   virtual_channels: auto    # the fewest that cannot deadlock
-  register_outputs: false   # a register stage after each switch, for a faster clock
-link: {pipeline: 0}         # register stages on each link between switches
+  register_outputs: <{ self::yaml(design.router.register_outputs) }>   # a register stage after each switch, for a faster clock
+link:
+  pipeline: <{ self::yaml(design.link.pipeline) }>               # register stages on each link between switches

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
+use crate::design::checked::{Queuing, Settings};
 use crate::fabric::Fabric;
 use crate::netlist::{LinkId, Netlist};
 use crate::plan::{InputLane, Plan, Port, RouterClass};
 use crate::route::width_of;
-use crate::spec::{Design, Queuing};
 
 /// Each switch's inputs times its outputs, or all its ports times its buses, as textbooks count.
 pub fn crosspoints(netlist: &Netlist) -> usize {
@@ -62,7 +62,7 @@ fn input_bits(plan: &Plan) -> usize {
 }
 
 fn lane_bits(plan: &Plan, class: &RouterClass, lane: &InputLane) -> usize {
-    let Design { buffer_depth: depth, data_width, ref options, .. } = plan.network.design;
+    let Settings { buffer_depth: depth, data_width, ref options, .. } = plan.network.design;
     let flit = plan.flit_width(lane.stored);
     let towards = |&target: &usize| {
         let wanted = class.outputs[class.output_lanes[target].port].fields;

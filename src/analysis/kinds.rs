@@ -4,8 +4,8 @@
 use itertools::Itertools;
 
 use super::graph::Graph;
+use crate::design::{Field, Topology};
 use crate::network::Network;
-use crate::spec::{MAX_ENDPOINTS, Node};
 use crate::topology;
 
 /// Published or elementary results on networks without faults.
@@ -17,13 +17,13 @@ pub struct ClosedForms {
 }
 
 pub fn closed_forms(network: &Network, graph: &Graph) -> ClosedForms {
-    let sides = network.design.node("topology.size").and_then(sizes).unwrap_or_default();
+    let sides = network.design.given.topology.size.as_ref().map_or(&[][..], |size| &size.0);
     match network.kind.name {
         _ if !network.faults.is_empty() => ClosedForms::default(),
-        "mesh" => mesh(&sides),
+        "mesh" => mesh(sides),
         "hypercube" => mesh(&vec![2; graph.switches.ilog2() as usize]),
         "shuffle_exchange" => ClosedForms { hamiltonian: Some(true), ..ClosedForms::default() },
-        "torus" => torus(&sides, graph.is_two_way()),
+        "torus" => torus(sides, graph.is_two_way()),
         _ => ClosedForms::default(),
     }
 }
@@ -61,9 +61,6 @@ pub fn torus(sides: &[usize], is_two_way: bool) -> ClosedForms {
     }
 }
 
-/// The first of these that a design gives is the one that grows.
-const SIZE_KEYS: [&str; 6] = ["size", "rings", "groups", "edge_switches", "switch_ports", "levels"];
-
 /// The next larger network of a kind.
 pub struct NextSize {
     pub endpoints: usize,
@@ -73,23 +70,18 @@ pub struct NextSize {
 
 /// Asks the kind itself which step it accepts. A grid grows along its longest side.
 pub fn next_size(network: &Network) -> Option<NextSize> {
-    let mut paths =
-        itertools::iproduct!(["", "top."], SIZE_KEYS).map(|(at, key)| format!("{at}{key}"));
-    let (path, sides) = paths.find_map(|path| {
-        let sides = sizes(network.design.node(&format!("topology.{path}"))?)?;
-        Some((path, sides))
-    })?;
+    let mut topology = network.design.given.topology.clone();
+    if network.kind.name == "shuffle_exchange" {
+        // It has the hypercube's sizes, and building its routing tables would take seconds.
+        topology.kind = "hypercube".into();
+    }
+    let (path, sides) = what_grows(&mut topology).map(|(path, sides)| (path, sides.to_vec()))?;
     let longest = sides.iter().position_min_by_key(|&side| std::cmp::Reverse(side))?;
     [sides[longest] + 1, sides[longest] + 2, sides[longest] * 2].into_iter().find_map(|side| {
-        let mut sides = sides.clone();
+        let (_, sides) = what_grows(&mut topology)?;
         sides[longest] = side;
         let value = sides.iter().join("x");
-        let mut topology = network.design.topology().ok()?.with(&path, &value);
-        if network.kind.name == "shuffle_exchange" {
-            // It has the hypercube's sizes, and building its routing tables would take seconds.
-            topology = topology.with("kind", "hypercube");
-        }
-        let netlist = topology::with_default_routing(&topology).ok()?;
+        let netlist = topology::with_default_routing(Field::root(&topology)).ok()?;
         let endpoints = netlist.inputs().max(netlist.outputs());
         let setting = format!("{path}: {value}");
         (endpoints > network.inputs().max(network.outputs()))
@@ -97,6 +89,15 @@ pub fn next_size(network: &Network) -> Option<NextSize> {
     })
 }
 
-fn sizes(node: &Node) -> Option<Vec<usize>> {
-    node.sizes(1..=MAX_ENDPOINTS).ok()
+/// The key that sets a topology's size, and its numbers.
+fn what_grows(topology: &mut Topology) -> Option<(String, &mut [usize])> {
+    let Topology { size, rings, groups, edge_switches, switch_ports, levels, top, .. } = topology;
+    let counts = [rings, groups, edge_switches, switch_ports, levels].map(Option::as_mut_slice);
+    let counts =
+        ["rings", "groups", "edge_switches", "switch_ports", "levels"].into_iter().zip(counts);
+    let mut own = size.iter_mut().map(|size| ("size", &mut size.0[..])).chain(counts);
+    match own.find(|(_, numbers)| !numbers.is_empty()) {
+        Some((key, numbers)) => Some((key.into(), numbers)),
+        None => what_grows(top.as_mut()?).map(|(key, numbers)| (format!("top.{key}"), numbers)),
+    }
 }

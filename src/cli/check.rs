@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Outcome;
 use super::design::DesignArgs;
+use crate::design::field;
 use crate::error::Result;
 use crate::fabric::Fabric;
 use crate::network::Network;
@@ -69,5 +70,5 @@ pub fn findings(network: &Network) -> Outcome {
 /// That of a beta network, unless `faults` has changed it.
 fn beta_wiring(network: &Network) -> Option<Wiring> {
     (network.kind.name == BETA.name && network.faults.is_empty()).then_some(())?;
-    Wiring::read(network.design.topology().ok()?.table().ok()?).ok()
+    Wiring::read(&field!(network.design.keys(), topology)).ok()
 }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::design::{Draft, Source};
 use crate::error::{Error, Result};
 use crate::network::Network;
-use crate::spec::Source;
 use crate::system::Built;
+use crate::topology;
 
 #[derive(clap::Args)]
 pub struct DesignArgs {
@@ -53,7 +54,15 @@ impl DesignArgs {
 
     /// Elaborates and proves the design, and prints its warnings.
     pub fn load_any(&self) -> Result<Built> {
-        let built = Built::elaborate(&Source::read(&self.design, &self.set)?)?;
+        Self::prove(&self.read()?)
+    }
+
+    fn read(&self) -> Result<Draft> {
+        topology::read(Source::read(&self.design, &self.set)?)
+    }
+
+    fn prove(draft: &Draft) -> Result<Built> {
+        let built = Built::elaborate(draft)?;
         for warning in built.warnings() {
             super::say(&format!("warning: {warning}"));
         }
@@ -62,10 +71,11 @@ impl DesignArgs {
 
     /// Like `load_any`, but a design that could deadlock is returned, with the message that refuses it.
     pub fn load_even_if_unsafe(&self) -> Result<(Built, Option<String>)> {
-        match self.load_any() {
+        let mut draft = self.read()?;
+        match Self::prove(&draft) {
             Err(Error::Deadlock(message)) => {
-                let set = [&self.set[..], &["allow_deadlock=true".into()]].concat();
-                Ok((Built::elaborate(&Source::read(&self.design, &set)?)?, Some(message)))
+                draft.design.allow_deadlock = true;
+                Ok((Built::elaborate(&draft)?, Some(message)))
             }
             loaded => Ok((loaded?, None)),
         }

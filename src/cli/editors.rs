@@ -2,9 +2,12 @@
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use serde_json::json;
+use itertools::Itertools;
+use serde_json::{Map, Value, json};
 
 use super::{Cli, Outcome};
+use crate::design;
+use crate::topology::{KINDS, Kind};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright completions bash > flitwright.bash")]
@@ -15,8 +18,37 @@ pub struct Completions {
 }
 
 pub fn schema() -> Outcome {
-    let schema = crate::schema::render();
+    let schema = design_schema();
     Outcome::done(format!("{schema:#}"), schema)
+}
+
+/// The schema of a design's types, with what the kinds take.
+pub fn design_schema() -> Value {
+    let mut schema = design::schema();
+    let topology = &mut schema["definitions"]["topology"];
+    let case = |kind: &&Kind| {
+        let keys = kind.keys.iter().map(|&key| (key.into(), topology["properties"][key].clone()));
+        let mut keys: Map<_, _> = keys.collect();
+        keys.insert("kind".into(), json!({"description": kind.summary}));
+        let is_kind = json!({"kind": {"enum": kind.names().collect_vec()}});
+        json!({
+            "if": {"properties": is_kind, "required": ["kind"]},
+            "then": {"properties": keys, "additionalProperties": false},
+        })
+    };
+    *topology = json!({
+        "type": "object",
+        "required": ["kind"],
+        "properties": {"kind": {"enum": Kind::all_names()}},
+        "allOf": KINDS.iter().map(case).collect_vec(),
+    });
+    let keys = &mut schema["properties"];
+    let description = &keys["topology"]["description"];
+    keys["topology"] =
+        json!({"description": description, "allOf": [{"$ref": "#/definitions/topology"}]});
+    let routings = KINDS.iter().flat_map(|kind| kind.all_routings()).unique();
+    keys["routing"]["enum"] = routings.map(Some).chain([None]).collect();
+    schema
 }
 
 pub fn completions(args: &Completions) -> Outcome {

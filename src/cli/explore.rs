@@ -96,8 +96,7 @@ impl Args {
                 "every candidate routes packets, so leave `control` out".into(),
             ));
         }
-        let dropped =
-            DROPPED_KEYS.iter().filter(|key| base.design.node(key).is_some()).join("`, `");
+        let dropped = base.design.given.changed(&DROPPED_KEYS).join("`, `");
         if !dropped.is_empty() {
             say(&format!("warning: the candidates are built without `{dropped}`"));
         }
@@ -179,7 +178,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         let text = format!("{}\n{}", lines.join("\n"), extremes(&others, workload.rate));
         return Ok(Outcome { text, json, passed: false });
     }
-    let files = front.iter().map(|design| File::new(file_name(design), design.text.clone()));
+    let files = front.iter().map(|design| File::new(file_name(design), design.keys.to_yaml()));
     output::write(&args.output, "explore", &files.chain(matrix).collect_vec())?.warn();
     let text = format!(
         "{heading}; LUTs are iCE40's, without block RAM\n\n{}\n\nThe design files are in {}",

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use askama::Template;
 use serde_json::json;
 
-use super::Outcome;
+use super::{Outcome, editors};
+use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::output::Drafts;
-use crate::schema;
 use crate::text::suggest;
 use crate::topology::Kind;
+
+const SCHEMA_FILE: &str = "flitwright.schema.json";
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright init noc.yaml --kind torus")]
@@ -27,6 +29,11 @@ pub struct Args {
 #[template(path = "starter.yaml", escape = "none")]
 struct Starter {
     kind: &'static Kind,
+    design: Design,
+}
+
+fn yaml(value: impl serde::Serialize) -> String {
+    serde_yaml::to_string(&value).expect("YAML holds any value").trim_end().into()
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
@@ -37,7 +44,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
             suggest(&args.kind, &Kind::all_names())
         ))
     })?;
-    let design = format!("{}\n", Starter { kind });
+    let keys = format!("topology: {{kind: {}, {}}}", kind.name, kind.starter);
+    let design = Design { name: None, ..Design::from_text("", &keys, &[])? };
+    let design = format!("{}\n", Starter { kind, design });
     let Some(path) = &args.file else {
         return Ok(Outcome::done(design.clone(), json!({"design": design})));
     };
@@ -51,9 +60,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
         "wrote {}; `generate` turns it into Verilog, and `simulate` tests it",
         path.display()
     );
-    let beside = path.with_file_name(schema::FILE_NAME);
+    let beside = path.with_file_name(SCHEMA_FILE);
     if beside != *path && beside.symlink_metadata().is_err() {
-        drafts.add(&beside, format!("{:#}\n", schema::render()).as_bytes())?;
+        drafts.add(&beside, format!("{:#}\n", editors::design_schema()).as_bytes())?;
         text += &format!("\nwrote {}, with which editors check and complete it", beside.display());
     }
     drafts.publish()?;

@@ -10,12 +10,12 @@ use serde_json::json;
 use super::design::DesignArgs;
 use super::files::check_distinct;
 use super::{Outcome, connections, say};
+use crate::design::to_identifier;
 use crate::draw::{describe_pairs, printable};
 use crate::error::Result;
 use crate::fabric::{Circuit, Fabric, Pair, Schedule, Settings};
 use crate::network::Network;
 use crate::output;
-use crate::spec::to_identifier;
 use crate::text::count;
 
 /// The text names so many collisions. The JSON has them all.

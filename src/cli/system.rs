@@ -9,8 +9,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Cli, Outcome, say};
+use crate::design::checked::Role;
 use crate::error::{Error, Result};
-use crate::spec::Role;
 use crate::system::System;
 use crate::testbench::Failure;
 use crate::text::count;
@@ -84,7 +84,7 @@ pub fn findings(system: &System) -> Outcome {
         })
     });
     let places =
-        system.endpoints.iter().map(|endpoint| (endpoint.name.clone(), json!(endpoint.place)));
+        system.endpoints.iter().map(|endpoint| (endpoint.name.clone(), json!(endpoint.index)));
     let json = json!({
         "name": system.name(),
         "kind": system.topology().kind.name,

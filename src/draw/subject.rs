@@ -26,7 +26,7 @@ impl<'a> Subject<'a> {
         let plane = at_risk.unwrap_or(&system.planes[0]);
         let mut names = vec![None; plane.network.inputs().max(plane.network.outputs())];
         for endpoint in &system.endpoints {
-            names[endpoint.place] = Some(endpoint.name.as_str());
+            names[endpoint.index] = Some(endpoint.name.as_str());
         }
         let (network, caption) = (&plane.network, system.summary());
         Self { network, plane: Some(plane.cargo.name()), caption, names }

@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use super::Task;
 use super::checker::PRELUDE;
+use crate::design::checked::{Arbiter, Switching};
 use crate::error::Result;
 use crate::network::Network;
 use crate::plan::Plan;
-use crate::spec::{Arbiter, Switching};
 use crate::tools::yosys::{self, Mapped};
 use crate::verilog::Style;
 

@@ -11,12 +11,12 @@ use serde::Serialize;
 
 pub use checker::{CLOCKED, Claims, Verdict};
 
+use crate::design::Settings;
 use crate::error::{Error, Result};
 use crate::interrupt::Scratch;
 use crate::output::{self, File};
 use crate::plan::Plan;
 use crate::progress;
-use crate::spec::Design;
 use crate::text::suggest;
 use crate::tools::abc::ABC;
 use checker::Checker;
@@ -70,7 +70,7 @@ pub struct Findings {
 }
 
 /// Leaves a network just the payload that the end-to-end proof needs.
-pub fn narrow(design: &mut Design) {
+pub fn narrow(design: &mut Settings) {
     design.data_width = network::MARK_BITS;
     design.options.keep_width = design.options.keep_width.min(1);
     design.options.user_width = design.options.user_width.min(1);

@@ -14,10 +14,10 @@ mod tests;
 
 pub use scoreboard::Delivery;
 
+use crate::design::checked::Switching;
 use crate::error::{Error, Result};
 use crate::network::Network;
 use crate::plan::Plan;
-use crate::spec::Switching;
 use crate::testbench::{Patience, Verdict};
 use crate::traffic::{Latency, Workload};
 use fabric::{Fabric, Routes};

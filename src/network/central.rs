@@ -7,26 +7,26 @@ use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
 
 use super::Network;
+use crate::design::checked::{Arbiter, Queuing, Settings, Switching};
+use crate::design::{Problem, Problems};
 use crate::netlist::{LinkId, Netlist, Rule};
 use crate::route::{Decision, Expr};
-use crate::spec::{Arbiter, Design, Problem, Problems, Queuing, Switching};
+use crate::text::fold;
 use crate::topology::{Faults, Kind};
 
 const DEFAULT_DEPTH: usize = 2;
 
 /// Notes each key that is set to something that muxes have no use for.
-pub fn check_keys(design: &Design, problems: &mut Problems) {
+pub fn check_keys(design: &Settings, problems: &mut Problems) {
     let options = &design.options;
     if options.switching != Switching::Central {
         return;
     }
-    let kind = design.node("topology.kind").and_then(|node| Kind::find(node.text().ok()?));
-    let routing = design.node("routing").zip(kind);
-    let has_routing = routing.is_some_and(|(asked, kind)| !asked.is(kind.routings[0]));
+    let given = &design.given;
+    let routing = given.routing.as_ref().zip(Kind::find(&given.topology.kind));
+    let has_routing = routing.is_some_and(|(asked, kind)| fold(asked) != fold(kind.routings[0]));
     // With faults, `flows` says which pairs may be lost.
-    let has_faults = ["faults.links", "faults.switches"]
-        .iter()
-        .any(|path| design.node(path).is_some_and(|list| !list.items().is_empty()));
+    let has_faults = given.faults != Default::default();
     let (no_queues, by_settings) = ("there are no queues", "the settings decide where beats go");
     let refusals = [
         ("router.buffer_depth", design.buffer_depth != DEFAULT_DEPTH, no_queues),
@@ -38,7 +38,7 @@ pub fn check_keys(design: &Design, problems: &mut Problems) {
         ("routing", has_routing, by_settings),
         ("ordering", !design.keep_order, by_settings),
         ("loopback", !design.loopback, by_settings),
-        ("flows", design.node("flows").is_some() && !has_faults, by_settings),
+        ("flows", !given.flows.is_empty() && !has_faults, by_settings),
         ("broadcast", options.broadcast, "the settings can always connect an input to many"),
     ];
     for (path, _, why) in refusals.into_iter().filter(|&(_, is_set, _)| is_set) {
@@ -62,7 +62,7 @@ pub fn straight_switches(kind: &Kind, faults: &Faults, netlist: &Netlist) -> Vec
 }
 
 /// Sends every route straight through these switches, so that the proof is of the fabric as built.
-pub fn straighten(design: &Design, kind: &Kind, faults: &Faults, netlist: &mut Netlist) {
+pub fn straighten(design: &Settings, kind: &Kind, faults: &Faults, netlist: &mut Netlist) {
     let switches = straight_switches(kind, faults, netlist);
     let is_central = design.options.switching == Switching::Central;
     let Some(&first) = switches.first().filter(|_| is_central) else { return };

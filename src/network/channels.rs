@@ -1,12 +1,12 @@
 //! Proving a network with the virtual channels that its design asks for.
 
+use crate::design::{Problem, Settings};
 use crate::netlist::{Flows, Netlist};
 use crate::proof::{self, Undelivered, Verified};
-use crate::spec::{Design, Problem};
 use crate::text::count;
 
 /// Refuses fewer channels than the routing is built on.
-pub fn check_enough(design: &Design, routing: &str, netlist: &Netlist) -> Result<(), Problem> {
+pub fn check_enough(design: &Settings, routing: &str, netlist: &Netlist) -> Result<(), Problem> {
     let (least, escape) = (netlist.channels.least as usize, netlist.channels.escape as usize);
     if design.virtual_channels.is_none_or(|asked| asked >= least) {
         return Ok(());
@@ -21,7 +21,7 @@ pub fn check_enough(design: &Design, routing: &str, netlist: &Netlist) -> Result
 }
 
 /// Channels that the routing leaves over are shared out, and what results is proved in its turn.
-pub fn verify(design: &Design, netlist: Netlist, flows: Flows) -> Result<Verified, Undelivered> {
+pub fn verify(design: &Settings, netlist: Netlist, flows: Flows) -> Result<Verified, Undelivered> {
     let asked = design.virtual_channels.map(|channels| channels as u32);
     let verified = proof::verify(netlist, flows, asked)?;
     let used = verified.usage.channels_in_use();
@@ -32,7 +32,7 @@ pub fn verify(design: &Design, netlist: Netlist, flows: Flows) -> Result<Verifie
 }
 
 /// Refuses channels that no packet would take.
-pub fn check_used(design: &Design, verified: &Verified) -> Result<(), Problem> {
+pub fn check_used(design: &Settings, verified: &Verified) -> Result<(), Problem> {
     let Verified { netlist, usage, .. } = verified;
     let used = usage.channels_in_use();
     if design.virtual_channels.is_none_or(|asked| asked as u32 <= used) {
@@ -55,14 +55,14 @@ pub fn check_used(design: &Design, verified: &Verified) -> Result<(), Problem> {
 }
 
 /// `ordering: none` only permits, so it is accepted where nothing makes use of it.
-pub fn idle_ordering(design: &Design, netlist: &Netlist) -> Option<String> {
+pub fn idle_ordering(design: &Settings, netlist: &Netlist) -> Option<String> {
     (!design.keep_order && !netlist.has_choice()).then(|| {
         "`ordering: none` gains nothing here: each pair has one path and one channel".to_owned()
     })
 }
 
 /// Refuses the router's options that need to know a packet's output when it comes in.
-pub fn check_options(design: &Design, netlist: &Netlist) -> Result<(), Problem> {
+pub fn check_options(design: &Settings, netlist: &Netlist) -> Result<(), Problem> {
     let has_buses = netlist.rules.iter().any(|rule| rule.buses.is_some());
     let (path, needs, cure) = match &design.options {
         _ if !netlist.has_choice() => return Ok(()),

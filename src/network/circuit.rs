@@ -5,9 +5,10 @@
 //! takes a whole link. The proof also rules out a combinational loop, which would be a cycle of turns.
 
 use super::Network;
+use crate::design::checked::{Arbiter, Queuing, Settings, Switching};
+use crate::design::{Problem, Problems};
 use crate::netlist::{End, LinkId, Netlist};
 use crate::proof::Verified;
-use crate::spec::{Arbiter, Design, Problem, Problems, Queuing, Switching};
 use crate::topology::gemini;
 
 const SWITCHING: &str = "router.switching";
@@ -37,20 +38,20 @@ impl Network {
     }
 }
 
-fn short_packet(design: &Design) -> Option<usize> {
-    gemini::short_packet(design.topology().ok()?)
+fn short_packet(design: &Settings) -> Option<usize> {
+    gemini::short_packet(&design.given.topology)
 }
 
-fn is_circuit_switched(design: &Design) -> bool {
+fn is_circuit_switched(design: &Settings) -> bool {
     design.options.switching == Switching::Circuit
 }
 
-fn has_circuits(design: &Design) -> bool {
+fn has_circuits(design: &Settings) -> bool {
     is_circuit_switched(design) || short_packet(design).is_some()
 }
 
 /// Notes each key that is set to something that circuits have no use for.
-pub fn check_keys(design: &Design, problems: &mut Problems) {
+pub fn check_keys(design: &Settings, problems: &mut Problems) {
     if !has_circuits(design) {
         return;
     }
@@ -103,7 +104,7 @@ pub fn check_keys(design: &Design, problems: &mut Problems) {
 }
 
 /// Refuses wiring or routing that a circuit cannot follow.
-pub fn check_netlist(design: &Design, netlist: &Netlist) -> Result<(), Problem> {
+pub fn check_netlist(design: &Settings, netlist: &Netlist) -> Result<(), Problem> {
     let (path, cause, help) = if !has_circuits(design) {
         return Ok(());
     } else if netlist.rules.iter().any(|rule| rule.buses.is_some()) {
@@ -120,7 +121,7 @@ pub fn check_netlist(design: &Design, netlist: &Netlist) -> Result<(), Problem> 
 }
 
 /// Refuses routes that are safe only with virtual channels, even under `allow_deadlock`.
-pub fn check_proof(design: &Design, verified: &Verified) -> Result<(), Problem> {
+pub fn check_proof(design: &Settings, verified: &Verified) -> Result<(), Problem> {
     if !has_circuits(design) || (verified.cycle.is_none() && verified.usage.channels == 1) {
         return Ok(());
     }

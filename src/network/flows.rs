@@ -4,16 +4,18 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use crate::design::{Field, Flow, Id, Problems, Settings, field};
 use crate::netlist::{Flows, Netlist};
-use crate::spec::{Design, Node, Problem, Problems};
 
 /// Bounds the memory that `flows` can ask for: sources times ranges of destinations.
 const MAX_RANGES: usize = 1 << 22;
 
-pub fn permitted(design: &Design, netlist: &Netlist, problems: &mut Problems) -> Option<Flows> {
-    let listed = match design.node("flows") {
-        Some(node) => read(node, netlist, problems)?,
-        None => Flows::new(vec![vec![0..netlist.outputs()]; netlist.inputs()]),
+pub fn permitted(design: &Settings, netlist: &Netlist, problems: &mut Problems) -> Option<Flows> {
+    let node = field!(design.keys(), flows);
+    let listed = match node.value[..] {
+        _ if problems.is_misread(&node) => return None,
+        [] => Flows::new(vec![vec![0..netlist.outputs()]; netlist.inputs()]),
+        _ => read(&node, netlist, problems)?,
     };
     let failed = netlist.egress.iter().positions(Option::is_none).collect_vec();
     let flows = Flows::new((0..netlist.inputs()).map(|source| {
@@ -32,7 +34,12 @@ pub fn permitted(design: &Design, netlist: &Netlist, problems: &mut Problems) ->
     Some(flows)
 }
 
-pub fn why_refused(design: &Design, netlist: &Netlist, source: usize, dest: usize) -> &'static str {
+pub fn why_refused(
+    design: &Settings,
+    netlist: &Netlist,
+    source: usize,
+    dest: usize,
+) -> &'static str {
     if netlist.ingress[source].is_none() || netlist.egress[dest].is_none() {
         "one of them is on a failed switch"
     } else if source == dest && !design.loopback {
@@ -49,11 +56,11 @@ fn without(range: &Range<usize>, holes: &[usize]) -> Vec<Range<usize>> {
     starts.zip(holes.chain([range.end])).map(|(start, end)| start..end).collect()
 }
 
-fn read(node: &Node, netlist: &Netlist, problems: &mut Problems) -> Option<Flows> {
+fn read(node: &Field<Vec<Flow>>, netlist: &Netlist, problems: &mut Problems) -> Option<Flows> {
     let mut destinations = vec![Vec::new(); netlist.inputs()];
     let (mut total, mut is_sound) = (0usize, true);
     for flow in node.items() {
-        let Some((from, to)) = read_flow(flow, netlist, problems) else {
+        let Some((from, to)) = read_flow(&flow, netlist, problems) else {
             is_sound = false;
             if problems.are_many() {
                 break;
@@ -76,13 +83,13 @@ fn read(node: &Node, netlist: &Netlist, problems: &mut Problems) -> Option<Flows
 
 type Ranges = Vec<Range<usize>>;
 
-fn read_flow(flow: &Node, netlist: &Netlist, problems: &mut Problems) -> Option<(Ranges, Ranges)> {
-    let example = |problem: Problem| problem.help("for example `[{from: [0, 1], to: [2]}]`");
-    let table = problems.note(flow.table().map_err(example))?;
-    table.check_keys(&["from", "to"], problems).then_some(())?;
-    let mut side = |key: &str, count: usize| {
-        let ranges = |node: &Node| node.items().iter().map(|item| item.indices(count)).collect();
-        problems.note(table.require(key, "[0, 1]").and_then(ranges))
+fn read_flow(
+    flow: &Field<Flow>,
+    netlist: &Netlist,
+    problems: &mut Problems,
+) -> Option<(Ranges, Ranges)> {
+    let mut side = |ids: Field<Vec<Id>>, count: usize| {
+        problems.note(ids.items().map(|item| item.indices(count)).collect())
     };
-    side("from", netlist.inputs()).zip(side("to", netlist.outputs()))
+    side(field!(flow, from), netlist.inputs()).zip(side(field!(flow, to), netlist.outputs()))
 }

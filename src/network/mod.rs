@@ -16,17 +16,17 @@ use itertools::Itertools;
 
 pub(crate) use central::straight_switches;
 
+use crate::design::{Design, Draft, Problem, Settings, Source};
 use crate::error::{Error, Result};
-use crate::netlist::{LinkId, Netlist};
+use crate::netlist::{Flows, LinkId, Netlist};
 use crate::proof::Verified;
-use crate::spec::{Design, Problem, Problems, Source};
 use crate::text::count;
 use crate::topology::{self, Faults, Kind, Pick, Topology};
 
 /// A network that delivers every permitted packet and, unless its design says `allow_deadlock`,
 /// cannot deadlock.
 pub struct Network {
-    pub(crate) design: Design,
+    pub(crate) design: Settings,
     pub(crate) kind: &'static Kind,
     pub(crate) routing: &'static str,
     pub(crate) faults: Faults,
@@ -45,21 +45,37 @@ impl fmt::Debug for Network {
 impl Network {
     /// Reads, elaborates and proves a design file. Each override is `KEY=VALUE`, as for `--set`.
     pub fn from_file(path: impl AsRef<Path>, overrides: &[String]) -> Result<Self> {
-        Self::elaborate(&Source::read(path.as_ref(), overrides)?)
+        Self::elaborate(&topology::read(Source::read(path.as_ref(), overrides)?)?)
     }
 
     /// The same for a design's text. `file_name` shows in messages and gives the default name.
     pub fn from_text(file_name: &str, text: &str, overrides: &[String]) -> Result<Self> {
-        Self::elaborate(&Source::new(file_name, text, overrides))
+        Self::elaborate(&topology::read(Source::new(file_name, text, overrides))?)
     }
 
-    pub(crate) fn elaborate(source: &Source) -> Result<Self> {
-        Self::build(source, options::check_idle)
+    /// The same for a design that is a value.
+    pub fn from_design(design: &Design) -> Result<Self> {
+        Self::elaborate(&design.clone().into())
     }
 
-    /// One plane of a system, which may have no use for an option that another plane needs.
-    pub(crate) fn elaborate_plane(source: &Source) -> Result<Self> {
-        Self::build(source, |_, _| Ok(()))
+    pub(crate) fn elaborate(draft: &Draft) -> Result<Self> {
+        if let Some(key) = draft.design.system_key() {
+            let help = "`check`, `generate`, `simulate` and most other commands take such a design";
+            return Err(
+                draft.error(key.problem("this is not built for named endpoints").help(help))
+            );
+        }
+        let mut problems = draft.mistakes.clone();
+        let design = Settings::new(&draft.design, &mut problems);
+        circuit::check_keys(&design, &mut problems);
+        central::check_keys(&design, &mut problems);
+        let built = topology::elaborate(&design, &mut problems).and_then(|topology| {
+            Some((flows::permitted(&design, &topology.netlist, &mut problems)?, topology))
+        });
+        let Some((flows, topology)) = built.filter(|_| problems.is_empty()) else {
+            return Err(draft.error(problems));
+        };
+        Self::prove(draft, design, topology, flows, false)
     }
 
     /// An option that leaves this network's hardware as it is without it.
@@ -67,42 +83,33 @@ impl Network {
         options::check_idle(&self.design, &self.verified).err()
     }
 
-    fn build(
-        source: &Source,
-        check_idle: fn(&Design, &Verified) -> Result<(), Problem>,
+    /// Proves a topology for these flows. One of a system's planes may have no use for an option
+    /// that another plane needs, so it is not refused for that.
+    pub(crate) fn prove(
+        draft: &Draft,
+        design: Settings,
+        topology: Topology,
+        flows: Flows,
+        is_plane: bool,
     ) -> Result<Self> {
-        let mut problems = Problems::default();
-        let design = Design::read(source.parse()?, source.stem(), &mut problems);
-        if let Some(key) = design.system_key() {
-            let help = "`check`, `generate`, `simulate` and most other commands take such a design";
-            return Err(
-                source.error(key.problem("this is not built for named endpoints").help(help))
-            );
-        }
-        circuit::check_keys(&design, &mut problems);
-        central::check_keys(&design, &mut problems);
-        let built = topology::elaborate(&design, &mut problems).and_then(|topology| {
-            Some((flows::permitted(&design, &topology.netlist, &mut problems)?, topology))
-        });
-        let Some((flows, topology)) = built.filter(|_| problems.is_empty()) else {
-            return Err(source.error(problems));
-        };
         let Topology { kind, routing, mut netlist, faults } = topology;
+        topology::check_buffers(&netlist, &design).map_err(|it| draft.error(it))?;
         central::straighten(&design, kind, &faults, &mut netlist);
-        circuit::check_netlist(&design, &netlist).map_err(|it| source.error(it))?;
-        channels::check_enough(&design, routing, &netlist).map_err(|it| source.error(it))?;
+        circuit::check_netlist(&design, &netlist).map_err(|it| draft.error(it))?;
+        channels::check_enough(&design, routing, &netlist).map_err(|it| draft.error(it))?;
         let verified = channels::verify(&design, netlist, flows)
-            .map_err(|lost| source.error(refusal::undelivered(&design, routing, &faults, &lost)))?;
-        circuit::check_proof(&design, &verified).map_err(|it| source.error(it))?;
-        let weights = check_idle(&design, &verified)
+            .map_err(|lost| draft.error(refusal::undelivered(&design, routing, &faults, &lost)))?;
+        circuit::check_proof(&design, &verified).map_err(|it| draft.error(it))?;
+        let idle = if is_plane { Ok(()) } else { options::check_idle(&design, &verified) };
+        let weights = idle
             .and_then(|()| channels::check_options(&design, &verified.netlist))
             .and_then(|()| options::check(&design, &verified))
             .and_then(|()| options::weights(&design, verified.netlist.inputs()))
-            .map_err(|problem| source.error(problem))?;
+            .map_err(|problem| draft.error(problem))?;
 
         let mut warnings = Vec::from_iter(channels::idle_ordering(&design, &verified.netlist));
         if let Some(cycle) = &verified.cycle {
-            let message = source.describe(refusal::deadlock(&design, routing, &verified, cycle));
+            let message = draft.describe(refusal::deadlock(&design, routing, &verified, cycle));
             if !design.allow_deadlock {
                 return Err(Error::Deadlock(message));
             }
@@ -112,7 +119,7 @@ impl Network {
             warnings.push("this `size` is a single row; a grid is written `[X, Y]`".into());
         }
         let mut network = Self { design, kind, routing, faults, verified, weights, warnings };
-        central::check(&network).map_err(|problem| source.error(problem))?;
+        central::check(&network).map_err(|problem| draft.error(problem))?;
         network.warnings.extend(options::depth_warning(&network));
         network.warnings.extend(options::weights_warning(&network));
         Ok(network)

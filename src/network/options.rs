@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::Network;
+use crate::design::checked::{Arbiter, Queuing, Settings, Switching};
+use crate::design::{Problem, field};
 use crate::netlist::{End, Lane};
 use crate::proof::Verified;
-use crate::spec::{Arbiter, Design, Problem, Queuing, Switching};
 use crate::text::count;
 
 const MAX_WEIGHT: usize = 255;
@@ -13,7 +14,7 @@ const MAX_WEIGHT: usize = 255;
 const MAX_POOL_SLOTS: usize = 256;
 
 /// Refuses an option that has no meaning on this network.
-pub fn check(design: &Design, verified: &Verified) -> Result<(), Problem> {
+pub fn check(design: &Settings, verified: &Verified) -> Result<(), Problem> {
     let Verified { netlist, usage, .. } = verified;
     let options = &design.options;
     if options.uses_credits
@@ -42,7 +43,7 @@ pub fn check(design: &Design, verified: &Verified) -> Result<(), Problem> {
 }
 
 /// Refuses an option that would leave this network's hardware as it is without it.
-pub fn check_idle(design: &Design, verified: &Verified) -> Result<(), Problem> {
+pub fn check_idle(design: &Settings, verified: &Verified) -> Result<(), Problem> {
     super::refusal::idle_options(design, verified)?;
     let (options, usage) = (&design.options, &verified.usage);
     if options.arbiter != Arbiter::RoundRobin && !usage.is_contended() {
@@ -53,7 +54,7 @@ pub fn check_idle(design: &Design, verified: &Verified) -> Result<(), Problem> {
 }
 
 /// A broadcast takes every turn that is built. That must bring it to each destination once.
-fn check_broadcast(design: &Design, verified: &Verified) -> Result<(), Problem> {
+fn check_broadcast(design: &Settings, verified: &Verified) -> Result<(), Problem> {
     let Verified { netlist, flows, usage, .. } = verified;
     let refuse = |cause: String| {
         let help = "broadcast needs routes that form a tree from each source, as in a bus, a \
@@ -63,18 +64,19 @@ fn check_broadcast(design: &Design, verified: &Verified) -> Result<(), Problem> 
     let mut flood = usage.flood();
     for source in 0..netlist.inputs() {
         let Some(first) = netlist.first_lane(source) else { continue };
-        let (lanes, twice) = flood.from(first);
+        let ((lanes, twice), from) = (flood.from(first), design.endpoint(source));
         if let Some(lane) = twice {
             let link = netlist.describe_link(lane.link);
-            return refuse(format!("a broadcast from {source} would cross {link} twice"));
+            return refuse(format!("a broadcast from {from} would cross {link} twice"));
         }
         let is_stray = |lane: &Lane| match netlist.link(lane.link).to {
             End::Endpoint(dest) if !flows.permits(source, dest) => Some(dest),
             _ => None,
         };
         if let Some(dest) = lanes.iter().find_map(is_stray) {
+            let to = design.endpoint(dest);
             let cause =
-                format!("a broadcast from {source} would reach {dest}, to which it may not send");
+                format!("a broadcast from {from} would reach {to}, to which it may not send");
             let problem = design.problem_at(&["broadcast"], cause);
             return Err(problem.help("permit that pair, in `loopback` or `flows`"));
         }
@@ -83,16 +85,18 @@ fn check_broadcast(design: &Design, verified: &Verified) -> Result<(), Problem> 
 }
 
 /// Each source's weight.
-pub fn weights(design: &Design, sources: usize) -> Result<Vec<u32>, Problem> {
-    let Some(node) = design.node("router.weights") else { return Ok(vec![1; sources]) };
-    if node.items().len() != sources {
+pub fn weights(design: &Settings, sources: usize) -> Result<Vec<u32>, Problem> {
+    let node = field!(design.keys(), router.weights);
+    if node.value.is_empty() {
+        return Ok(vec![1; sources]);
+    } else if node.value.len() != sources {
         return Err(node.must_be(&format!("a list of {sources}")).help("give one for each source"));
     }
-    node.items().iter().map(|weight| Ok(weight.integer(1..=MAX_WEIGHT)? as u32)).collect()
+    node.items().map(|weight| Ok(weight.integer(1..=MAX_WEIGHT)? as u32)).collect()
 }
 
 /// The most flits that must have room together, or be there together, before a packet moves.
-fn longest_held(design: &Design) -> usize {
+fn longest_held(design: &Settings) -> usize {
     let holds_packets =
         matches!(design.options.switching, Switching::CutThrough | Switching::StoreAndForward);
     design.options.max_packet_length.filter(|_| holds_packets).unwrap_or(1)

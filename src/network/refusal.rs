@@ -4,20 +4,26 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
+use crate::design::{Problem, Settings};
 use crate::netlist::{Lane, Link};
 use crate::proof::{Fate, Undelivered, Verified, Wait};
-use crate::spec::{Design, Problem};
 use crate::text::count;
 use crate::topology::{Faults, TABLE, UP_DOWN};
 
-pub fn undelivered(design: &Design, routing: &str, faults: &Faults, lost: &Undelivered) -> Problem {
+pub fn undelivered(
+    design: &Settings,
+    routing: &str,
+    faults: &Faults,
+    lost: &Undelivered,
+) -> Problem {
     let lines = lost.examples.iter().map(|lost| {
         let [first, last] = &lost.switches;
-        let pair = format!("from {} to {} (switch `{first}` to `{last}`)", lost.source, lost.dest);
+        let (source, dest) = (design.endpoint(lost.source), design.endpoint(lost.dest));
+        let pair = format!("from {source} to {dest} (switch `{first}` to `{last}`)");
         match lost.fate {
             Fate::NoRoute => format!("there is no route {pair}"),
             Fate::Loops => format!("the route {pair} goes round a loop"),
-            Fate::ExitsAt(exit) => format!("the route {pair} ends at {exit}"),
+            Fate::ExitsAt(exit) => format!("the route {pair} ends at {}", design.endpoint(exit)),
             Fate::NoEscape => format!("a route {pair} is left with no escape channel"),
             Fate::LeavesEscape => format!("a route {pair} leaves the escape channels"),
         }
@@ -47,13 +53,14 @@ pub fn undelivered(design: &Design, routing: &str, faults: &Faults, lost: &Undel
     design.problem_at(&[path], cause).help(help)
 }
 
-pub fn deadlock(design: &Design, routing: &str, verified: &Verified, cycle: &[Wait]) -> Problem {
+pub fn deadlock(design: &Settings, routing: &str, verified: &Verified, cycle: &[Wait]) -> Problem {
     let lane =
         |lane: Lane| match (verified.netlist.describe_link(lane.link), verified.usage.channels) {
             (link, 1) => link,
             (link, _) => format!("{link} (channel {})", lane.channel),
         };
     let steps = cycle.iter().map(|&Wait { source, dest, holds, needs }| {
+        let (source, dest) = (design.endpoint(source), design.endpoint(dest));
         let (holds, needs) = (lane(holds), lane(needs));
         format!("a packet from {source} to {dest} holds {holds} and waits for {needs}")
     });
@@ -79,7 +86,7 @@ pub fn deadlock(design: &Design, routing: &str, verified: &Verified, cycle: &[Wa
 }
 
 /// Refuses options that would leave this network's hardware as it is without them.
-pub fn idle_options(design: &Design, verified: &Verified) -> Result<(), Problem> {
+pub fn idle_options(design: &Settings, verified: &Verified) -> Result<(), Problem> {
     super::channels::check_used(design, verified)?;
     let Verified { netlist, usage, .. } = verified;
     let takes_pipeline = |id| {

@@ -2,6 +2,7 @@
 
 mod file;
 mod folder;
+pub mod fusesoc;
 mod manifest;
 mod netlist_json;
 mod readme;

@@ -8,11 +8,11 @@ use super::header::{FieldSet, Header};
 use super::route::{Route, Routes};
 use super::router::{Fixed, InputLane, OutputLane, Port, Router, RouterClass};
 use super::weights::lane_weights;
+use crate::design::checked::Arbiter;
 use crate::netlist::{Lane, LinkId};
 use crate::network::Network;
 use crate::proof::Verified;
 use crate::route::{Bounds, Expr, width_of};
-use crate::spec::Arbiter;
 
 pub(super) fn classify(
     network: &Network,

@@ -11,8 +11,8 @@ pub use header::{Field, FieldSet, Header, Role};
 pub use route::Route;
 pub use router::{Fixed, InputLane, Join, OutputLane, Port, Router, RouterClass};
 
+use crate::design::checked::Arbiter;
 use crate::network::Network;
-use crate::spec::Arbiter;
 
 pub struct Plan<'a> {
     pub network: &'a Network,

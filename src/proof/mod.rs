@@ -20,8 +20,8 @@ pub use cycle::Wait;
 pub use usage::{Spread, Usage};
 pub use walk::{Fate, Turn, Undelivered};
 
+use crate::design::MAX_CHANNELS;
 use crate::netlist::{Flows, Lane, Netlist, Step};
-use crate::spec::MAX_CHANNELS;
 
 /// A network that delivers every permitted packet, and whether it could deadlock.
 pub struct Verified {

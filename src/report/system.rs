@@ -1,8 +1,8 @@
 //! The data sheet's tables for a design with named endpoints.
 
 use super::tables::{self, Table};
+use crate::design::checked::{Endpoint, Region};
 use crate::network::Network;
-use crate::spec::{Endpoint, Region};
 use crate::system::{Cargo, Plane, Port, Rtl, System};
 
 /// The planes whose routes the page shows. Writes go the same ways as reads.
@@ -50,7 +50,7 @@ fn bytes(size: u128) -> String {
 fn endpoints(system: &System) -> Table {
     let row = |it: &Endpoint| {
         let clock = it.clock.as_deref().unwrap_or("the network's").to_owned();
-        vec![it.place.to_string(), it.name.clone(), it.kind(), it.data_width.to_string(), clock]
+        vec![it.index.to_string(), it.name.clone(), it.kind(), it.data_width.to_string(), clock]
     };
     Table {
         title: "Endpoints".into(),

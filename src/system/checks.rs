@@ -3,75 +3,66 @@
 use itertools::Itertools;
 
 use super::System;
+use crate::design::checked::{Endpoint, Protocol, Region, Role, Settings};
+use crate::design::{Ports, Problem};
 use crate::netlist::Netlist;
-use crate::spec::{Design, Endpoint, Problem, Protocol, Region, Role};
 use crate::text::count;
 
 /// Leaves room for the longest plane's suffix within the limit on a network's name.
 const MAX_NAME: usize = 48;
 
-/// Options that change what a network's ports promise, with the values that keep the promise.
-const PLAIN_OPTIONS: &[(&str, &[&str])] = &[
-    ("ordering", &["per_pair"]),
-    ("broadcast", &["false", "no", "off"]),
-    ("sideband.keep", &["false", "no", "off"]),
-    ("sideband.user_width", &["0"]),
-    ("router.switching", &["wormhole"]),
-    ("router.max_packet_length", &[]),
-    ("router.control", &["distributed"]),
-];
-
-pub fn options(design: &Design) -> Result<(), Problem> {
-    let refuse = |path: &str, help: &str| {
-        let value = design.node(path).and_then(|node| node.text().ok()).unwrap_or_default();
-        let cause = format!("`{path}: {}` is not built for named endpoints", value.escape_debug());
-        Err(design.problem_at(&[path], cause).help(help))
+pub fn options(design: &Settings) -> Result<(), Problem> {
+    let paths = [
+        "ordering",
+        "broadcast",
+        "sideband.keep",
+        "sideband.user_width",
+        "router.switching",
+        "router.max_packet_length",
+        "router.control",
+    ];
+    let kind = crate::text::fold(&design.given.topology.kind);
+    let of_kind = ["gemini", "concentrator"].contains(&&*kind).then_some("topology.kind");
+    let Some(path) = design.given.changed(&paths).first().copied().or(of_kind) else {
+        return Ok(());
     };
-    for &(path, plain) in PLAIN_OPTIONS {
-        if design.node(path).is_some_and(|node| !plain.iter().any(|word| node.is(word))) {
-            return refuse(path, "leave this key out");
-        }
-    }
-    if design.node("topology.kind").is_some_and(|kind| kind.is("gemini")) {
-        return refuse("topology.kind", "use `banyan`, or packed ports");
-    }
-    if design.node("topology.kind").is_some_and(|kind| kind.is("concentrator")) {
-        return refuse("topology.kind", "choose a kind that delivers to the destination asked for");
-    }
-    Ok(())
+    Err(design
+        .problem_at(&[path], format!("this `{path}` is not built for named endpoints"))
+        .help("leave this key out"))
 }
 
-pub fn places(design: &Design, endpoints: &[Endpoint], netlist: &Netlist) -> Result<(), Problem> {
+pub fn places(design: &Settings, endpoints: &[Endpoint], netlist: &Netlist) -> Result<(), Problem> {
     let (inputs, outputs) = (netlist.inputs(), netlist.outputs());
     for endpoint in endpoints {
-        let Endpoint { name, place, .. } = endpoint;
+        let Endpoint { name, index, .. } = endpoint;
         let is_stream = endpoint.role == Role::Stream;
         let room = if is_stream { inputs.max(outputs) } else { inputs.min(outputs) };
-        if *place >= room {
+        if *index >= room {
             let cause =
-                format!("`{name}` is at {place}, but the network has {}", count(room, "place"));
+                format!("`{name}` is at {index}, but the network has {}", count(room, "place"));
             let help =
                 "make `topology` larger: every manager, subordinate and stream takes a place";
             return Err(endpoint.problem("at", cause).help(help));
         }
         let has_failed = [&netlist.ingress, &netlist.egress]
             .iter()
-            .any(|links| links.get(*place) == Some(&None));
-        if has_failed && design.node("endpoints").is_some() {
-            let cause = format!("`{name}` is at {place}, on a switch that has failed");
+            .any(|links| links.get(*index) == Some(&None));
+        if has_failed && !design.given.endpoints.is_empty() {
+            let cause = format!("`{name}` is at {index}, on a switch that has failed");
             return Err(endpoint.problem("at", cause).help("move it with `at`"));
         }
     }
     Ok(())
 }
 
-pub fn widths(design: &Design, endpoints: &[Endpoint]) -> Result<(), Problem> {
+pub fn widths(design: &Settings, endpoints: &[Endpoint]) -> Result<(), Problem> {
     let network = design.data_width;
     let carries_buses = network.is_power_of_two() && Protocol::Axi4.widths().contains(&network);
     for endpoint in endpoints {
         let (name, own) = (&endpoint.name, endpoint.data_width);
         let is_stream = endpoint.role == Role::Stream;
-        if design.ports_are("packed") && (!is_stream || own != network || endpoint.clock.is_some())
+        if design.given.ports == Some(Ports::Packed)
+            && (!is_stream || own != network || endpoint.clock.is_some())
         {
             let cause = format!("`{name}` has a protocol, width or clock that packed ports lack");
             return Err(design.problem_at(&["ports"], cause).help("write `ports: named`"));
@@ -90,7 +81,7 @@ pub fn widths(design: &Design, endpoints: &[Endpoint]) -> Result<(), Problem> {
     Ok(())
 }
 
-pub fn loopback(design: &Design, endpoints: &[Endpoint]) -> Result<(), Problem> {
+pub fn loopback(design: &Settings, endpoints: &[Endpoint]) -> Result<(), Problem> {
     if design.loopback || endpoints.iter().any(|endpoint| endpoint.role == Role::Stream) {
         return Ok(());
     }
@@ -98,13 +89,13 @@ pub fn loopback(design: &Design, endpoints: &[Endpoint]) -> Result<(), Problem> 
     Err(design.problem_at(&["loopback"], cause).help("leave this key out"))
 }
 
-pub fn map(design: &Design, endpoints: &[Endpoint], address_width: usize) -> Result<(), Problem> {
+pub fn map(design: &Settings, endpoints: &[Endpoint], address_width: usize) -> Result<(), Problem> {
     let regions = endpoints.iter().filter_map(|endpoint| Some((endpoint, endpoint.region()?)));
     let regions = regions.sorted_by_key(|(_, region)| region.base).collect_vec();
     let has_buses = endpoints.iter().any(|endpoint| endpoint.role != Role::Stream);
-    if let Some(node) = design.node("address_width").filter(|_| !has_buses) {
+    if design.given.address_width.is_some() && !has_buses {
         let cause = "`address_width` has no meaning without a manager or a subordinate";
-        return Err(node.problem(cause).help("leave this key out"));
+        return Err(design.problem_at(&["address_width"], cause).help("leave this key out"));
     }
     let show = |&(endpoint, Region { base, last }): &(&Endpoint, Region)| {
         format!("`{}` ({base:#x} to {last:#x})", endpoint.name)

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::System;
 use super::rtl::{Crossing, Port, Rtl};
-use crate::output::{self, File};
+use crate::design::checked::Region;
+use crate::output::{self, File, fusesoc};
 use crate::plan::Plan;
-use crate::spec::Region;
 
 #[derive(Template)]
 #[template(path = "system/README.md", escape = "none")]
@@ -45,15 +45,6 @@ impl Header<'_> {
 struct LinkerScript<'a> {
     name: &'a str,
     regions: &'a [(&'a str, Region)],
-}
-
-#[derive(Template)]
-#[template(path = "system/fusesoc.core", escape = "none")]
-struct Core<'a> {
-    name: &'a str,
-    summary: String,
-    rtl: Vec<&'a str>,
-    testbench: Vec<&'a str>,
 }
 
 #[derive(Template)]
@@ -95,9 +86,9 @@ impl System {
         let verilog =
             files.iter().map(|file| file.path.as_str()).filter(|path| path.ends_with(".v"));
         let (design, testbench) = verilog.partition(|path| path.starts_with("rtl/"));
-        let core = Core { name, summary: self.summary(), rtl: design, testbench };
+        let core = fusesoc::core(name, &self.summary(), design, testbench);
         let mut texts = vec![
-            (format!("{name}.core"), core.to_string()),
+            (format!("{name}.core"), core),
             ("netlist.json".into(), self.netlist_json()),
             ("README.md".into(), Readme { system: self, ports: &rtl.top_ports }.to_string()),
         ];
@@ -132,7 +123,7 @@ impl System {
             let hex = |address: u128| format!("{address:#x}");
             json!({
                 "name": endpoint.name,
-                "index": endpoint.place,
+                "index": endpoint.index,
                 "protocol": endpoint.protocol.name(),
                 "role": endpoint.role_name(),
                 "data_width": endpoint.data_width,

@@ -3,8 +3,9 @@
 
 use itertools::Itertools;
 
+use crate::design::checked::{Endpoint, Role, Settings};
+use crate::design::{Field, Flow, Id, Problem, Problems, field};
 use crate::netlist::Netlist;
-use crate::spec::{Design, Endpoint, Node, Problem, Problems, Role};
 use crate::text::suggest;
 
 /// Bounds the memory and the time that a design can ask for.
@@ -12,7 +13,7 @@ const MAX_PAIRS: usize = 1 << 22;
 
 /// For each endpoint, those that it sends to, in order.
 pub fn reach(
-    design: &Design,
+    design: &Settings,
     endpoints: &[Endpoint],
     netlist: &Netlist,
     problems: &mut Problems,
@@ -23,17 +24,18 @@ pub fn reach(
         (Role::Manager, Role::Subordinate(_)) => true,
         (Role::Stream, Role::Stream) => {
             (design.loopback || from != to)
-                && is_wired(&netlist.ingress, endpoints[from].place)
-                && is_wired(&netlist.egress, endpoints[to].place)
+                && is_wired(&netlist.ingress, endpoints[from].index)
+                && is_wired(&netlist.egress, endpoints[to].index)
         }
         _ => false,
     };
     let everyone = || (0..endpoints.len()).collect_vec();
-    let listed = design.node("flows").map(|flows| flows.items().iter().map(Some).collect());
+    let flows = field!(design.keys(), flows);
+    (!problems.is_misread(&flows)).then_some(())?;
     let mut reach = vec![Vec::new(); endpoints.len()];
     let mut total = 0;
-    for flow in listed.unwrap_or(vec![None]) {
-        let (from, to) = match flow {
+    for flow in flows.items().map(Some).pad_using(1, |_| None) {
+        let (from, to) = match &flow {
             Some(flow) => read_flow(flow, endpoints, problems)?,
             None => (everyone(), everyone()),
         };
@@ -61,7 +63,7 @@ pub fn reach(
 }
 
 fn check_all_talk(
-    design: &Design,
+    design: &Settings,
     endpoints: &[Endpoint],
     reach: &[Vec<usize>],
 ) -> Result<(), Problem> {
@@ -69,9 +71,9 @@ fn check_all_talk(
         |&index: &usize| reach[index].is_empty() && super::senders(reach, index).next().is_none();
     let mut silent = (0..endpoints.len()).filter(is_silent);
     // Endpoints that the design did not list may be idle, as they may with packed ports.
-    let refused = match design.node("endpoints") {
-        Some(_) => silent.next(),
-        None => (silent.count() == endpoints.len()).then_some(0),
+    let refused = match design.given.endpoints.is_empty() {
+        false => silent.next(),
+        true => (silent.count() == endpoints.len()).then_some(0),
     };
     let Some(endpoint) = refused.map(|index| &endpoints[index]) else { return Ok(()) };
     let partner = match endpoint.role {
@@ -84,29 +86,23 @@ fn check_all_talk(
 }
 
 fn read_flow(
-    flow: &Node,
+    flow: &Field<Flow>,
     endpoints: &[Endpoint],
     problems: &mut Problems,
 ) -> Option<(Vec<usize>, Vec<usize>)> {
-    let example = |problem: Problem| problem.help("for example `[{from: [cpu], to: [ram, uart]}]`");
-    let table = problems.note(flow.table().map_err(example))?;
-    table.check_keys(&["from", "to"], problems).then_some(())?;
-    let mut side = |key: &str| {
-        let all = |node: &Node| {
-            node.items().iter().map(|item| named(item, endpoints)).flatten_ok().collect()
-        };
-        problems.note(table.require(key, "[cpu]").and_then(all))
+    let mut side = |ids: Field<Vec<Id>>| {
+        problems.note(ids.items().map(|item| named(&item, endpoints)).flatten_ok().collect())
     };
-    side("from").zip(side("to"))
+    side(field!(flow, from)).zip(side(field!(flow, to)))
 }
 
 /// The endpoints of a name, of an entry with a `count`, or of a range of places.
-fn named(item: &Node, endpoints: &[Endpoint]) -> Result<Vec<usize>, Problem> {
-    let word = item.text()?;
-    let found = if word.starts_with(|c: char| c.is_ascii_digit()) || item.is("all") {
-        let places = endpoints.iter().map(|endpoint| endpoint.place + 1).max().unwrap_or(1);
+fn named(item: &Field<Id>, endpoints: &[Endpoint]) -> Result<Vec<usize>, Problem> {
+    let word = item.value.0.as_str();
+    let found = if word.starts_with(|c: char| c.is_ascii_digit()) || item.value.is("all") {
+        let places = endpoints.iter().map(|endpoint| endpoint.index + 1).max().unwrap_or(1);
         let range = item.indices(places)?;
-        endpoints.iter().positions(|endpoint| range.contains(&endpoint.place)).collect_vec()
+        endpoints.iter().positions(|endpoint| range.contains(&endpoint.index)).collect_vec()
     } else {
         endpoints.iter().positions(|each| each.name == word || each.group == word).collect()
     };

@@ -1,7 +1,7 @@
 //! What each plane's payload holds: only the fields that some sender varies and some receiver reads.
 
 use super::Cargo;
-use crate::spec::{Endpoint, Protocol, Role};
+use crate::design::checked::{Endpoint, Protocol, Role};
 
 /// A manager sorts its requests by this many ID bits. Requests that differ in them are independent.
 pub const SLOT_BITS: usize = 2;

@@ -10,17 +10,20 @@ mod rtl;
 mod shortfalls;
 mod testbench;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 pub use plane::{Cargo, Plane};
 pub use rtl::{Port, Rtl};
 
+use crate::design::checked::{Endpoint, Role, Settings};
+use crate::design::{Draft, Ports, Problem, Problems, field};
 use crate::error::{Error, Result};
 use crate::network::Network;
 use crate::plan::Plan;
-use crate::spec::{Design, Endpoint, Problem, Problems, Role, Source};
 use crate::text::{count, suggest};
-use crate::topology::{self, Kind};
+use crate::topology::{self, Topology, implied_size};
 use crate::verilog::{self, Clash, Module};
 use layout::Layout;
 
@@ -31,7 +34,7 @@ pub enum Built {
 }
 
 pub struct System {
-    pub design: Design,
+    pub design: Settings,
     pub address_width: usize,
     pub endpoints: Vec<Endpoint>,
     pub planes: Vec<Plane>,
@@ -44,8 +47,8 @@ pub struct System {
 
 impl Built {
     /// A name that clashes in the Verilog is refused, but one from the file's stem gets a prefix.
-    pub fn elaborate(source: &Source) -> Result<Self> {
-        let built = Self::build(source)?;
+    pub fn elaborate(draft: &Draft) -> Result<Self> {
+        let built = Self::build(draft)?;
         let (design, endpoints) = match &built {
             Self::Network(network) => (&network.design, &[][..]),
             Self::System(system) => (&system.design, &system.endpoints[..]),
@@ -53,10 +56,10 @@ impl Built {
         let Some(clash) = verilog::clash(&design.name, &built.outline()) else { return Ok(built) };
         let (cause, other) = (clash.to_string(), format!("noc_{}", design.name));
         let problem = match &clash {
-            Clash::HidesTop(_)
-                if source.parse()?.table().is_ok_and(|it| it.get("name").is_none()) =>
-            {
-                return Self::elaborate(&source.with([format!("name={other}")]));
+            Clash::HidesTop(_) if draft.is_named_by_stem => {
+                let mut renamed = draft.clone();
+                (renamed.design.name, renamed.is_named_by_stem) = (Some(other), false);
+                return Self::elaborate(&renamed);
             }
             Clash::HidesTop(_) => {
                 design.problem_at(&["name"], cause).help(format!("try `{other}`"))
@@ -69,7 +72,7 @@ impl Built {
                 }
             }
         };
-        Err(source.error(problem))
+        Err(draft.error(problem))
     }
 
     /// The modules in which a user's name could meet a generated one.
@@ -84,29 +87,29 @@ impl Built {
         }
     }
 
-    fn build(source: &Source) -> Result<Self> {
-        let mut problems = Problems::default();
-        let design = Design::read(source.parse()?, source.stem(), &mut problems);
-        let network = |source| Ok(Self::Network(Box::new(Network::elaborate(source)?)));
-        if design.system_key().is_none() {
-            return network(source);
+    fn build(draft: &Draft) -> Result<Self> {
+        if draft.design.system_key().is_none() {
+            return Ok(Self::Network(Box::new(Network::elaborate(draft)?)));
         }
-        let Some(Draft { sized, endpoints, reach, address_width }) =
-            Draft::read(source, &design, &mut problems).filter(|_| problems.is_empty())
+        let mut problems = draft.mistakes.clone();
+        let mut design = Settings::new(&draft.design, &mut problems);
+        let Some(Placed { topology, endpoints, reach, address_width }) =
+            Placed::new(&mut design, &mut problems).filter(|_| problems.is_empty())
         else {
-            return Err(source.error(problems));
+            return Err(draft.error(problems));
         };
-        if design.ports_are("packed") {
-            let flows = Cargo::Streams.pairs(&endpoints, &reach);
-            return network(&plane::derive(&sized, &design.name, design.data_width, &flows));
+        if design.given.ports == Some(Ports::Packed) {
+            let flows = Cargo::Streams.flows(&endpoints, &reach, topology.netlist.inputs());
+            let network = Network::prove(draft, design, topology, flows, false)?;
+            return Ok(Self::Network(Box::new(network)));
         }
         let layout = Layout::new(design.data_width, address_width, &endpoints, &reach);
         let shortfalls = shortfalls::find(design.data_width, &endpoints, &reach, &layout);
         let planes = Vec::new();
         let mut system =
             System { design, address_width, endpoints, planes, reach, layout, shortfalls };
-        checks::sizes(&system).map_err(|problem| source.error(problem))?;
-        system.planes = plane::prove_all(&system, &sized)?;
+        checks::sizes(&system).map_err(|problem| draft.error(problem))?;
+        system.planes = plane::prove_all(&system, draft, &topology)?;
         Ok(Self::System(Box::new(system)))
     }
 
@@ -119,61 +122,52 @@ impl Built {
 }
 
 /// The endpoints, checked against each other and against the topology.
-struct Draft {
-    /// The design, with a `size` if it leaves that to the endpoints.
-    sized: Source,
+struct Placed {
+    topology: Topology,
     endpoints: Vec<Endpoint>,
     reach: Vec<Vec<usize>>,
     address_width: usize,
 }
 
-impl Draft {
-    fn read(source: &Source, design: &Design, problems: &mut Problems) -> Option<Self> {
-        let read = |list| Endpoint::read_all(list, design.data_width, problems);
-        let listed = design.node("endpoints").map(read).map_or(Some(None), |all| all.map(Some));
-        let address_width =
-            design.node("address_width").map_or(Ok(32), |node| node.integer(8..=64));
+impl Placed {
+    /// Gives the design its endpoints' names, and a `size` if it leaves that to them.
+    fn new(design: &mut Settings, problems: &mut Problems) -> Option<Self> {
+        let list = field!(design.keys(), endpoints);
+        let listed = Endpoint::read_all(&list, design.data_width, problems);
+        let address_width = field!(design.keys(), address_width).integer_or(8..=64, 32);
         let address_width = problems.note(address_width);
         problems.note(checks::options(design))?;
         let Some((listed, address_width)) = listed.zip(address_width) else {
             // The topology has mistakes of its own to tell, unless it waits for its size.
-            if implied_size(design, 1).is_none() {
+            if implied_size(&design.given.topology, 1).is_none() {
                 topology::elaborate(design, problems);
             }
             return None;
         };
 
-        let places = listed.iter().flatten().map(|endpoint| endpoint.place + 1).max();
-        let size = places.and_then(|places| implied_size(design, places));
-        let sized = source.with(size.map(|size| format!("topology.size={size}")));
-        let shaped = size.map_or(design.clone(), |size| design.with_size(size));
-        let netlist = topology::elaborate(&shaped, problems)?.netlist;
-        let plain = |place| {
-            Endpoint::plain(place, design.data_width, design.system_key().expect("a system"))
+        let needed = listed.iter().map(|endpoint| endpoint.index + 1).max();
+        if let Some(size) = needed.and_then(|needed| implied_size(&design.given.topology, needed)) {
+            Arc::make_mut(&mut design.given).topology.size = Some(size.into());
+        }
+        let topology = topology::elaborate(design, problems)?;
+        let netlist = &topology.netlist;
+        let all = 0..netlist.inputs().max(netlist.outputs());
+        let endpoints = match listed.is_empty() {
+            true => all.map(|index| Endpoint::plain(index, design.data_width)).collect(),
+            false => listed,
         };
-        let endpoints = listed
-            .unwrap_or_else(|| (0..netlist.inputs().max(netlist.outputs())).map(plain).collect());
+        design.endpoint_names = endpoints.iter().map(|it| (it.index, it.name.clone())).collect();
 
         let findings = [
-            checks::places(design, &endpoints, &netlist),
+            checks::places(design, &endpoints, netlist),
             checks::widths(design, &endpoints),
             checks::loopback(design, &endpoints),
             checks::map(design, &endpoints, address_width),
         ];
         problems.note_all(findings.into_iter())?;
-        let reach = flows::reach(design, &endpoints, &netlist, problems)?;
-        Some(Self { sized, endpoints, reach, address_width })
+        let reach = flows::reach(design, &endpoints, netlist, problems)?;
+        Some(Self { topology, endpoints, reach, address_width })
     }
-}
-
-/// The `size` that has this many places, if it is left out and is just a number for this kind.
-fn implied_size(design: &Design, places: usize) -> Option<usize> {
-    let keys = design.topology().ok()?.table().ok()?;
-    let kind = Kind::find(keys.get("kind")?.text().ok()?)?;
-    let is_a_number =
-        kind.starter.strip_prefix("size: ")?.starts_with(|c: char| c.is_ascii_digit());
-    let each = keys.integer_or("concentration", 1..=usize::MAX, 1).ok()?;
-    (is_a_number && keys.get("size").is_none()).then(|| places.div_ceil(each))
 }
 
 impl System {
@@ -234,8 +228,8 @@ impl System {
             Role::Subordinate(_) => Cargo::ReadResponses,
         };
         let network = &self.plane(cargo).network;
-        if from.place < network.inputs() && network.verified.flows.permits(from.place, to.place) {
-            return Ok((network, from.place, to.place));
+        if from.index < network.inputs() && network.verified.flows.permits(from.index, to.index) {
+            return Ok((network, from.index, to.index));
         }
         Err(Error::Input(format!(
             "nothing goes from the {} `{}` to the {} `{}`: `flows`, `loopback` and their roles decide",
@@ -247,7 +241,7 @@ impl System {
     }
 
     fn find(&self, word: &str) -> Result<&Endpoint> {
-        let is_it = |each: &&Endpoint| each.name == word || word.parse() == Ok(each.place);
+        let is_it = |each: &&Endpoint| each.name == word || word.parse() == Ok(each.index);
         self.endpoints.iter().find(is_it).ok_or_else(|| {
             let names = self.endpoints.iter().map(|each| each.name.as_str()).collect_vec();
             let shown = word.escape_debug();

@@ -1,13 +1,14 @@
 //! The planes: ordinary networks of the design's topology, each with its own links and queues.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use super::System;
+use crate::design::checked::{Endpoint, Role};
+use crate::design::{Draft, Settings};
 use crate::error::Result;
+use crate::netlist::Flows;
 use crate::network::Network;
-use crate::spec::{Endpoint, Role, Source};
+use crate::topology::Topology;
 use crate::verilog::StreamPorts;
 
 /// The ports that the endpoints' hardware drives and reads.
@@ -39,9 +40,6 @@ pub struct Plane {
     pub network: Network,
 }
 
-/// For each source's place, its destinations' places.
-type Pairs = BTreeMap<usize, Vec<usize>>;
-
 impl Cargo {
     const ALL: [Self; 5] =
         [Self::Writes, Self::WriteResponses, Self::Reads, Self::ReadResponses, Self::Streams];
@@ -50,8 +48,14 @@ impl Cargo {
         ["writes", "write_responses", "reads", "read_responses", "streams"][self as usize]
     }
 
-    pub(super) fn pairs(self, endpoints: &[Endpoint], reach: &[Vec<usize>]) -> Pairs {
-        let mut pairs = Pairs::new();
+    /// The pairs that this plane carries, in a network with this many inputs.
+    pub(super) fn flows(
+        self,
+        endpoints: &[Endpoint],
+        reach: &[Vec<usize>],
+        inputs: usize,
+    ) -> Flows {
+        let mut destinations = vec![Vec::new(); inputs];
         for (from, targets) in endpoints.iter().zip(reach) {
             for to in targets.iter().map(|&to| &endpoints[to]) {
                 let (source, dest) = match (self, from.role) {
@@ -61,52 +65,36 @@ impl Cargo {
                     (Self::WriteResponses | Self::ReadResponses, Role::Manager) => (to, from),
                     _ => continue,
                 };
-                pairs.entry(source.place).or_default().push(dest.place);
+                destinations[source.index].push(dest.index..dest.index + 1);
             }
         }
-        pairs
+        Flows::new(destinations)
     }
 }
 
-/// The design as one with packed ports, and with this name, width and flows.
-pub(super) fn derive(design: &Source, name: &str, width: usize, pairs: &Pairs) -> Source {
-    let flows = pairs.iter().map(|(source, dests)| {
-        let dests = dests.iter().copied().sorted().collect_vec();
-        let runs = dests
-            .chunk_by(|a, b| a + 1 == *b)
-            .map(|run| format!("{}..{}", run[0], run[run.len() - 1]));
-        format!("{{from: {source}, to: [{}]}}", runs.format(", "))
-    });
-    let removed = ["endpoints", "ports", "address_width"].map(|key| format!("{key}=null"));
-    let given = [
-        format!("name='{name}'"),
-        format!("data_width={width}"),
-        format!("flows=[{}]", flows.format(", ")),
-    ];
-    design.with(removed.into_iter().chain(given))
-}
-
-pub(super) fn prove_all(system: &System, design: &Source) -> Result<Vec<Plane>> {
+pub(super) fn prove_all(system: &System, draft: &Draft, topology: &Topology) -> Result<Vec<Plane>> {
     let mut planes = Vec::new();
     for cargo in Cargo::ALL {
-        let pairs = cargo.pairs(&system.endpoints, &system.reach);
-        if !pairs.is_empty() {
+        let flows = cargo.flows(&system.endpoints, &system.reach, topology.netlist.inputs());
+        if flows.pair_count() > 0 {
             let name = format!("{}_{}", system.name(), cargo.name());
-            let source = derive(design, &name, system.layout.width(cargo), &pairs);
-            planes.push(Plane { cargo, network: Network::elaborate_plane(&source)? });
+            let data_width = system.layout.width(cargo);
+            let design = Settings { name, data_width, ..system.design.clone() };
+            let network = Network::prove(draft, design, topology.clone(), flows, true)?;
+            planes.push(Plane { cargo, network });
         }
     }
     // An option is idle only if no plane has a use for it.
     let idle: Option<Vec<_>> = planes.iter().map(|plane| plane.network.idle_option()).collect();
     if let Some(problem) = idle.and_then(|problems| problems.into_iter().next()) {
-        return Err(design.error(problem));
+        return Err(draft.error(problem));
     }
     let ports = planes.iter().flat_map(|plane| StreamPorts::new(&plane.network).0);
     let names = ports.map(|port| port.wire.name).sorted().dedup().collect_vec();
     if !names.iter().eq(PORTS.iter().sorted()) {
         let cause = "named endpoints are not built for a network with these ports".to_owned();
         let problem = system.problem("topology", cause).help("choose a packet-switched kind");
-        return Err(design.error(problem));
+        return Err(draft.error(problem));
     }
     Ok(planes)
 }

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::layout::{Layout, bits_for};
-use crate::spec::{Endpoint, Protocol, Role};
+use crate::design::checked::{Endpoint, Protocol, Role};
 
 const MAX_ID_WIDTH: usize = 32;
 /// The reads that a converter has in flight, and that a manager without IDs has.

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use super::System;
 use super::layout::bits_for;
 use super::rtl::{Port, Rtl, clock_ports};
+use crate::design::checked::{Protocol, Role};
 use crate::output::File;
-use crate::spec::{Protocol, Role};
 use crate::testbench::{self, ICARUS, OPTIMISATION, VERILATOR_START};
 use crate::verilog::Style;
 use crate::verilog::syntax::{Wire, literal, pack};
@@ -117,7 +117,7 @@ impl System {
 
     fn stream_places(&self) -> usize {
         let streams = self.endpoints.iter().filter(|endpoint| endpoint.role == Role::Stream);
-        streams.map(|stream| stream.place + 1).max().unwrap_or(1)
+        streams.map(|stream| stream.index + 1).max().unwrap_or(1)
     }
 
     /// One model for a bus, and up to two for a stream.
@@ -125,7 +125,7 @@ impl System {
         let endpoint = &self.endpoints[index];
         let model = |module: String, ports: Vec<&Port>, own: Vec<(&str, String)>| {
             let common =
-                [("NAME", format!("\"{}\"", endpoint.name)), ("PLACE", endpoint.place.to_string())];
+                [("NAME", format!("\"{}\"", endpoint.name)), ("PLACE", endpoint.index.to_string())];
             let connect = |port: &Port| format!(".{0}({1}_{0})", port.wire.name, endpoint.name);
             Model {
                 instance: format!(
@@ -162,7 +162,7 @@ impl System {
         let common = [("PLACES", places.to_string()), ("WIDTH", endpoint.data_width.to_string())];
         let source = width_of("s_axis_tdest").map(|dest| {
             let bit = |place| {
-                if self.targets(index).any(|target| target.place == place) { '1' } else { '0' }
+                if self.targets(index).any(|target| target.index == place) { '1' } else { '0' }
             };
             let permitted =
                 format!("{}'b{}", 1 << dest, (0..1 << dest).rev().map(bit).collect::<String>());
@@ -170,7 +170,7 @@ impl System {
             model("stream_source".into(), source, [common.clone(), own].concat())
         });
         let sink = width_of("m_axis_tid").map(|id| {
-            let at = |place| self.endpoints.iter().find(|each| each.place == place);
+            let at = |place| self.endpoints.iter().find(|each| each.index == place);
             let widths =
                 (0..places).map(|place| literal(16, at(place).map_or(0, |each| each.data_width)));
             let own = [("ID", id.to_string()), ("SOURCE_WIDTHS", pack(widths))];

@@ -14,10 +14,10 @@ pub use commands::{ICARUS, OFFER_FILE, OPTIMISATION, VERILATOR_START, plusargs, 
 pub use patience::Patience;
 pub use verdict::{Failure, Verdict};
 
+use crate::design::checked::Options;
 use crate::network::Network;
 use crate::plan::Plan;
 use crate::route::width_of;
-use crate::spec::Options;
 use crate::traffic::{Lengths, Pattern};
 use crate::verilog::syntax::{Wire, concat};
 use crate::verilog::{Module, Style};

@@ -1,8 +1,8 @@
 //! How long a testbench waits.
 
 use super::tables::Routes;
+use crate::design::checked::Switching;
 use crate::network::Network;
-use crate::spec::Switching;
 
 pub struct Patience {
     /// The cycles for which an empty network is watched for stray beats.

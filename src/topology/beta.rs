@@ -6,10 +6,10 @@
 use itertools::{Itertools, iproduct};
 use petgraph::unionfind::UnionFind;
 
-use super::{Kind, Request, table};
+use super::{Kind, Request, SizeIs, table};
+use crate::design::{Field, Id, Problem, Switches, Topology, field};
 use crate::netlist::{Address, Builder, End, Netlist, Rule};
 use crate::route::Decision;
-use crate::spec::{Node, Problem, Table};
 
 /// The check of stuck elements takes time that grows with the square of this.
 const MAX_ELEMENTS: usize = 512;
@@ -20,6 +20,7 @@ pub const BETA: Kind = Kind {
     summary: "2x2 elements wired freely, with outputs fed back for another pass",
     keys: &["switches", "wiring", "attach"],
     routings: &[table::TABLE, table::UP_DOWN],
+    size: SizeIs::Other,
     starter: "switches: 4, wiring: [0, 2, 4, 6, 1, 3, 5, 7]",
     samples: &[
         "topology: {kind: beta, switches: 1, wiring: [1, 0]}",
@@ -42,24 +43,31 @@ pub struct Stuck {
 }
 
 impl Wiring {
-    pub fn read(keys: Table) -> Result<Self, Problem> {
-        let lines = 2 * keys.require("switches", "4")?.integer(1..=MAX_ELEMENTS)?;
+    pub fn read(keys: &Field<Topology>) -> Result<Self, Problem> {
+        let switches = field!(keys, switches).require("4")?;
+        let Switches::Count(elements) = switches.value else {
+            return Err(switches.must_be("a count").help("write a number, such as `4`"));
+        };
+        let lines = 2 * switches.with(elements).integer(1..=MAX_ELEMENTS)?;
         let shuffle = || (0..lines).map(|line| 2 * line % lines + 2 * line / lines).collect();
-        let drives: Vec<usize> = match keys.get("wiring") {
-            Some(node) if node.items().len() != lines => {
+        let drives: Vec<usize> = match field!(keys, wiring).get() {
+            Some(node) if node.value.len() != lines => {
                 let help = "give the input line that each output line drives; element e has the \
                     lines 2e and 2e + 1";
                 return Err(node.must_be(&format!("a list of {lines}")).help(help));
             }
-            Some(node) => distinct_lines(node, lines, "is driven twice")?,
+            Some(node) => {
+                let driven = node.value.iter().copied().map(Id::from).collect();
+                distinct_lines(&node.with(&driven), lines, "is driven twice")?
+            }
             None => shuffle(),
         };
-        let attach = match keys.get("attach") {
-            Some(node) if node.items().is_empty() => {
+        let attach = match field!(keys, attach).get() {
+            Some(node) if node.value.is_empty() => {
                 let help = "list each endpoint's input line, or leave it out for one on each";
                 return Err(node.must_be("a list of input lines").help(help));
             }
-            Some(node) => distinct_lines(node, lines, "already has an endpoint")?,
+            Some(node) => distinct_lines(&node, lines, "already has an endpoint")?,
             None => (0..lines).collect(),
         };
         Ok(Self { drives, attach })
@@ -102,20 +110,20 @@ fn element_name(element: usize) -> String {
     format!("e{element}")
 }
 
-fn distinct_lines(list: &Node, lines: usize, twice: &str) -> Result<Vec<usize>, Problem> {
+fn distinct_lines(list: &Field<Vec<Id>>, lines: usize, twice: &str) -> Result<Vec<usize>, Problem> {
     let mut is_named = vec![false; lines];
-    let read = |item: &Node| {
+    let read = |item: Field<Id>| {
         let line = item.integer(0..=lines - 1)?;
         match std::mem::replace(&mut is_named[line], true) {
             true => Err(item.problem(format!("line {line} {twice}")).help("name each line once")),
             false => Ok(line),
         }
     };
-    list.items().iter().map(read).collect()
+    list.items().map(read).collect()
 }
 
 fn build(request: &Request) -> Result<Netlist, Problem> {
-    let wiring = Wiring::read(request.keys)?;
+    let wiring = Wiring::read(&request.keys)?;
     let endpoints = wiring.attach.len();
     let mut builder = Builder::new(endpoints, endpoints, Address::whole(endpoints));
     // The tables take the place of these decisions.
@@ -142,6 +150,6 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
         }
     }
     let mut netlist = builder.finish();
-    table::route(&mut netlist, request.routing, request.keys.node)?;
+    table::route(&mut netlist, request.routing, &request.keys)?;
     Ok(netlist)
 }

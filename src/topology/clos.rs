@@ -10,10 +10,10 @@ use itertools::{Itertools, iproduct};
 
 use super::multistage::{Multistage, recursive};
 use super::request::product;
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::{MAX_ENDPOINTS, Problem, field};
 use crate::netlist::{Address, Builder, End, Netlist, Rule};
 use crate::route::{Decision, Expr};
-use crate::spec::{MAX_ENDPOINTS, Problem};
 
 pub const BENES: Kind = Kind {
     name: "benes",
@@ -21,6 +21,7 @@ pub const BENES: Kind = Kind {
     summary: "2 log N - 1 stages of 2x2 switches, with N/2 paths a pair",
     keys: &["size"],
     routings: &["spread", "adaptive"],
+    size: SizeIs::Count,
     starter: "size: 8",
     samples: &["topology: {kind: benes, size: 3}", "topology: {kind: benes, size: 7}"],
     build: build_recursive,
@@ -30,6 +31,7 @@ pub const CLOS: Kind = Kind {
     name: "clos",
     summary: "three stages of crossbars; or, by size and radix, a recursive one",
     keys: &["edge_ports", "middle_switches", "edge_switches", "size", "radix"],
+    size: SizeIs::Other,
     starter: "edge_ports: 4, middle_switches: 4, edge_switches: 4",
     samples: &[
         "topology: {kind: clos, edge_ports: 2, middle_switches: 3, edge_switches: 3}",
@@ -39,12 +41,13 @@ pub const CLOS: Kind = Kind {
     ..BENES
 };
 
-const THREE_STAGE_KEYS: [&str; 3] = ["edge_ports", "middle_switches", "edge_switches"];
-
 fn build(request: &Request) -> Result<Netlist, Problem> {
-    let first_given = |keys: &[&str]| keys.iter().find_map(|key| request.keys.get(key));
-    match (first_given(&THREE_STAGE_KEYS), first_given(&["radix", "size"])) {
-        (Some(_), Some(node)) => Err(node.problem("this mixes the two forms of `clos`").help(
+    let keys = &request.keys;
+    let three_stages =
+        keys.value.edge_ports.or(keys.value.middle_switches).or(keys.value.edge_switches);
+    let size = field!(keys, size).get().map(|size| size.key);
+    match (three_stages, field!(keys, radix).get().map(|radix| radix.key).or(size)) {
+        (Some(_), Some(key)) => Err(key.problem("this mixes the two forms of `clos`").help(
             "give `edge_ports`, `middle_switches` and `edge_switches`; or else `size` and `radix`",
         )),
         (None, Some(_)) => build_recursive(request),
@@ -76,8 +79,10 @@ fn build_recursive(request: &Request) -> Result<Netlist, Problem> {
 }
 
 fn build_three_stages(request: &Request) -> Result<Netlist, Problem> {
+    let keys = &request.keys;
     let [ports, middles, edges] =
-        THREE_STAGE_KEYS.map(|key| request.keys.require(key, "4")?.integer(1..=MAX_ENDPOINTS));
+        [field!(keys, edge_ports), field!(keys, middle_switches), field!(keys, edge_switches)]
+            .map(|key| key.require("4")?.integer(1..=MAX_ENDPOINTS));
     let (ports, middles, edges) = (ports?, middles?, edges?);
     let size = ports * edges;
     request.check_limits(size, product([middles, edges, 2 * ports + edges]))?;

@@ -1,9 +1,10 @@
 //! One switch that gives each packet to whichever output is idle.
 
-use super::{Kind, Request, crossbar};
+use super::{Kind, Request, SizeIs, crossbar};
+use crate::design::checked::{Settings, Switching};
+use crate::design::{Problem, field};
 use crate::netlist::{Netlist, Rule};
 use crate::route::{Decision, Expr};
-use crate::spec::{Design, Problem, Switching};
 
 pub const FIRST_IDLE: &str = "first_idle";
 
@@ -16,6 +17,7 @@ pub const CONCENTRATOR: Kind = Kind {
     summary: "any input to whichever output is idle; size is [inputs, outputs]; tdest is ignored",
     keys: &["size"],
     routings: &[FIRST_IDLE],
+    size: SizeIs::Sides,
     starter: "size: [8, 2]",
     samples: &[
         "topology: {kind: concentrator, size: [4, 3]}",
@@ -28,7 +30,7 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
     let (inputs, outputs) = crossbar::ports(request)?;
     if outputs > MAX_OUTPUTS {
         let cause = format!("a concentrator has at most {MAX_OUTPUTS} outputs, not {outputs}");
-        let size = request.keys.require("size", "[8, 2]")?;
+        let size = field!(request.keys, size).require("[8, 2]")?;
         return Err(size.problem(cause).help("write `[inputs, outputs]`, with fewer outputs"));
     }
     // The hardware prefers no output. Naming one first gives `route` a path to each.
@@ -38,12 +40,12 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
 }
 
 /// Refuses the keys that depend on where a packet is sent.
-pub fn check(design: &Design, netlist: &Netlist) -> Result<(), Problem> {
+pub fn check(design: &Settings, netlist: &Netlist) -> Result<(), Problem> {
     if netlist.exits_anywhere && design.options.switching == Switching::Circuit {
         let cause = "a circuit is set up to its tdest, which a concentrator ignores";
         return Err(design.problem_at(&["router.switching"], cause).help("use `wormhole`"));
     }
-    let asked = [("flows", design.node("flows").is_some()), ("loopback", !design.loopback)];
+    let asked = [("flows", !design.given.flows.is_empty()), ("loopback", !design.loopback)];
     let Some((path, _)) = asked.into_iter().find(|key| key.1 && netlist.exits_anywhere) else {
         return Ok(());
     };

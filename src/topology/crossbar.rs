@@ -1,9 +1,9 @@
 //! One switch that joins every input to every output: a crossbar, or some buses.
 
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::{Problem, field};
 use crate::netlist::{Address, Builder, End, Netlist, Rule};
 use crate::route::{Decision, Expr};
-use crate::spec::{MAX_ENDPOINTS, Problem};
 
 pub const CROSSBAR: Kind = Kind {
     name: "crossbar",
@@ -11,6 +11,7 @@ pub const CROSSBAR: Kind = Kind {
     summary: "one switch; size is N or [inputs, outputs]",
     keys: &["size"],
     routings: &["destination"],
+    size: SizeIs::Ports,
     starter: "size: 4",
     samples: &[
         "topology: {kind: crossbar, size: [3, 5]}",
@@ -26,15 +27,15 @@ pub const BUS: Kind = Kind {
     samples: &["topology: {kind: bus, size: 3}", "topology: {kind: bus, size: 7, buses: 3}"],
     build: |request| {
         let (inputs, outputs) = ports(request)?;
-        let buses = request.keys.integer_or("buses", 1..=inputs.min(outputs), 1)?;
+        let buses = field!(request.keys, buses).integer_or(1..=inputs.min(outputs), 1)?;
         build(request, (inputs, outputs), Some(buses))
     },
     ..CROSSBAR
 };
 
 pub fn ports(request: &Request) -> Result<(usize, usize), Problem> {
-    let size = request.keys.require("size", "4")?;
-    match size.sides(1..=MAX_ENDPOINTS)?[..] {
+    let size = field!(request.keys, size).require("4")?;
+    match size.sides()?[..] {
         [ports] => Ok((ports, ports)),
         [inputs, outputs] => Ok((inputs, outputs)),
         _ => Err(size.must_be("one number or two").help("write `N` or `[inputs, outputs]`")),

@@ -6,10 +6,12 @@ use itertools::Itertools;
 
 use super::names::SwitchNames;
 use super::request::product;
-use super::{Kind, Request, table};
+use super::{Kind, Request, SizeIs, table};
+use crate::design::{
+    Field, Id, Link, MAX_ENDPOINTS, MAX_PIPELINE, Problem, Switches, field, to_identifier,
+};
 use crate::netlist::{Address, Builder, End, Netlist, Rule};
 use crate::route::Decision;
-use crate::spec::{MAX_ENDPOINTS, MAX_PIPELINE, Node, Problem, Problems, to_identifier};
 
 pub const CUSTOM: Kind = Kind {
     name: "custom",
@@ -17,6 +19,7 @@ pub const CUSTOM: Kind = Kind {
     summary: "any graph of switches, with one-way, parallel and pipelined links",
     keys: &["switches", "links", "attach"],
     routings: &[table::TABLE, table::UP_DOWN],
+    size: SizeIs::Other,
     starter: "switches: [a, b, c], links: [[a, b], [b, c]], attach: [a, a, b, c]",
     samples: &[
         "topology: {kind: custom, switches: [a, b, c], attach: [a, a, c], \
@@ -36,16 +39,16 @@ struct Wire {
 }
 
 fn build(request: &Request) -> Result<Netlist, Problem> {
-    let labels = read_switches(request.keys.require("switches", "[a, b, c]")?)?;
+    let labels = read_switches(&field!(request.keys, switches).require("[a, b, c]")?)?;
     let names = SwitchNames::new(labels.iter().map(String::as_str));
-    let links = request.keys.get("links").map_or(&[][..], Node::items);
-    let wires = Problem::all(links.iter().map(|link| read_link(link, &names)).flatten_ok());
-    let attach = match request.keys.get("attach") {
+    let links = field!(request.keys, links).items();
+    let wires = Problem::all(links.map(|link| read_link(&link, &names)).flatten_ok());
+    let attach = match field!(request.keys, attach).get() {
         None => Ok((0..labels.len()).collect()),
-        Some(node) if node.items().is_empty() => Err(node
+        Some(node) if node.value.is_empty() => Err(node
             .problem("`attach` is empty, so this network has no endpoints")
             .help("list each endpoint's switch, or leave it out for one on each")),
-        Some(node) => Problem::all(node.items().iter().map(|item| names.find(item))),
+        Some(node) => Problem::all(node.items().map(|item| names.find(&item))),
     };
     let (wires, attach) = Problem::both(wires, attach)?;
     let mut ports = vec![(0, 0); labels.len()];
@@ -62,25 +65,28 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
     for (switch, label) in netlist.switches.iter_mut().zip(labels) {
         switch.written_name = Some(label);
     }
-    table::route(&mut netlist, request.routing, request.keys.node)?;
+    table::route(&mut netlist, request.routing, &request.keys)?;
     Ok(netlist)
 }
 
 /// Names, or a count.
-fn read_switches(node: &Node) -> Result<Vec<String>, Problem> {
+fn read_switches(node: &Field<Switches>) -> Result<Vec<String>, Problem> {
     let example =
         |problem: Problem| problem.help("write a count such as `4`, or names: `[a, b, c]`");
-    if node.text().is_ok() || node.is_map() {
-        let count = node.integer(1..=MAX_ENDPOINTS).map_err(example)?;
-        return Ok((0..count).map(|index| format!("s{index}")).collect());
-    }
-    if !(1..=MAX_ENDPOINTS).contains(&node.items().len()) {
+    let names = match node.value {
+        Switches::Names(names) => node.with(names),
+        Switches::Count(count) => {
+            let count = node.with(count).integer(1..=MAX_ENDPOINTS).map_err(example)?;
+            return Ok((0..count).map(|index| format!("s{index}")).collect());
+        }
+    };
+    if !(1..=MAX_ENDPOINTS).contains(&names.value.len()) {
         return Err(example(node.must_be(&format!("a list of 1 to {MAX_ENDPOINTS} names"))));
     }
     let mut seen = HashSet::new();
-    let read = |item: &Node| {
+    let read = |item: Field<Id>| {
         let name =
-            item.text().ok().filter(|name| !name.is_empty() && !name.contains(char::is_control));
+            Some(&item.value.0).filter(|name| !name.is_empty() && !name.contains(char::is_control));
         let name =
             name.ok_or_else(|| example(item.must_be("a list of names, each on one line")))?;
         if !seen.insert(name.to_owned()) {
@@ -89,31 +95,20 @@ fn read_switches(node: &Node) -> Result<Vec<String>, Problem> {
         }
         Ok(name.to_owned())
     };
-    node.items().iter().map(read).collect()
+    names.items().map(read).collect()
 }
 
 /// The one or two directions of a link.
-fn read_link(node: &Node, names: &SwitchNames) -> Result<Vec<Wire>, Problem> {
-    let (mut one_way, mut pipeline) = (false, None);
-    let (from, to) = if node.is_map() {
-        let keys = node.table()?;
-        let mut unknown = Problems::default();
-        if !keys.check_keys(&["from", "to", "one_way", "pipeline"], &mut unknown) {
-            return Err(unknown.into_one());
-        }
-        one_way = keys.boolean_or("one_way", false)?;
-        pipeline = keys.get("pipeline").map(|node| node.integer(0..=MAX_PIPELINE)).transpose()?;
-        (names.find(keys.require("from", "a")?)?, names.find(keys.require("to", "b")?)?)
-    } else {
-        names.pair(node)?
-    };
+fn read_link(node: &Field<Link>, names: &SwitchNames) -> Result<Vec<Wire>, Problem> {
+    let pipeline = field!(node, pipeline).optional(0..=MAX_PIPELINE)?;
+    let (from, to) = (names.find(&field!(node, from))?, names.find(&field!(node, to))?);
     if from == to {
         let problem = node.problem("this link joins a switch to itself, so no route would take it");
         return Err(
             problem.help("leave it out: endpoints on one switch reach each other without it")
         );
     }
-    let back = (!one_way).then_some(Wire { from: to, to: from, pipeline });
+    let back = (!node.value.one_way).then_some(Wire { from: to, to: from, pipeline });
     Ok([Wire { from, to, pipeline }].into_iter().chain(back).collect())
 }
 

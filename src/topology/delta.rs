@@ -1,10 +1,10 @@
 //! Multistage networks with one path a pair, in which each stage spends one digit of a tag.
 
 use super::multistage::{Multistage, Order, position, recursive};
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::{Problem, field};
 use crate::netlist::Netlist;
 use crate::route::{Decision, Expr};
-use crate::spec::Problem;
 
 pub const OMEGA: Kind = Kind {
     name: "omega",
@@ -12,6 +12,7 @@ pub const OMEGA: Kind = Kind {
     summary: "log N stages, with a perfect shuffle before each",
     keys: &["size", "radix", "extra_stages"],
     routings: &["destination_tag", "xor_tag"],
+    size: SizeIs::Count,
     starter: "size: 8",
     samples: &[
         "topology: {kind: omega, size: 6}",
@@ -119,7 +120,7 @@ fn build(
 ) -> Result<Netlist, Problem> {
     let network = Multistage::new(request)?;
     let digits = network.digits;
-    let extra = request.keys.integer_or("extra_stages", 0..=digits, 0)?;
+    let extra = field!(request.keys, extra_stages).integer_or(0..=digits, 0)?;
     let exit = match exit {
         Exit::AsSources => (0..digits).collect(),
         Exit::AsLastStage => order(digits, digits - 1),
@@ -127,7 +128,7 @@ fn build(
     let mut address = network.address();
     address.is_relative = request.routing == "xor_tag";
     if address.is_relative && !network.radix.is_power_of_two() {
-        let radix = request.keys.require("radix", "2")?;
+        let radix = field!(request.keys, radix).require("2")?;
         return Err(radix
             .must_be("a power of two for `xor_tag`")
             .help("use `routing: destination_tag`"));

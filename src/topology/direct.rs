@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::request::{Request, product};
+use crate::design::{MAX_ENDPOINTS, Problem, field};
 use crate::netlist::{Address, Builder, Channels, Digit, End, Netlist, Rule};
 use crate::route::{Decision, Expr};
-use crate::spec::{MAX_ENDPOINTS, Problem};
 
 /// Builds a network of nodes. A kind gives the ports between nodes; this adds the local ones.
 pub struct Direct {
@@ -36,7 +36,7 @@ impl Direct {
         degrees: &[(usize, usize)],
         address: impl FnOnce() -> Address,
     ) -> Result<Self, Problem> {
-        let concentration = request.keys.integer_or("concentration", 1..=MAX_ENDPOINTS, 1)?;
+        let concentration = field!(request.keys, concentration).integer_or(1..=MAX_ENDPOINTS, 1)?;
         let endpoints = product([hosts, concentration]);
         let crosspoints = degrees.iter().map(|&(nodes, degree)| {
             product([nodes, degree + concentration, degree + concentration])
@@ -132,7 +132,7 @@ pub fn label_bits(request: &Request) -> Result<usize, Problem> {
     let size = request.size()?;
     if !size.is_power_of_two() {
         let (below, above) = (1 << size.ilog2(), size.next_power_of_two());
-        let problem = request.keys.require("size", "8")?.must_be("a power of two");
+        let problem = field!(request.keys, size).require("8")?.must_be("a power of two");
         return Err(problem.help(format!("it counts the switches: write {below} or {above}")));
     }
     Ok(size.ilog2() as usize)

@@ -5,10 +5,10 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 
 use super::direct::{Direct, numbered, span_of};
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::{MAX_ENDPOINTS, Problem, field};
 use crate::netlist::{Address, Channels, Layout, Netlist};
 use crate::route::{Decision, Die, Expr};
-use crate::spec::{MAX_ENDPOINTS, Problem};
 
 pub const FULL: Kind = Kind {
     name: "full",
@@ -16,6 +16,7 @@ pub const FULL: Kind = Kind {
     summary: "a link between every two switches",
     keys: &["size", "concentration"],
     routings: &["minimal"],
+    size: SizeIs::Count,
     starter: "size: 4",
     samples: &[
         "topology: {kind: full, size: 5}",
@@ -29,6 +30,7 @@ pub const DRAGONFLY: Kind = Kind {
     summary: "fully joined groups of switches, with one link between every two groups",
     keys: &["groups", "group_size", "concentration"],
     routings: &["minimal", "valiant"],
+    size: SizeIs::Other,
     starter: "groups: 5, group_size: 4",
     samples: &[
         "topology: {kind: dragonfly, groups: 3, group_size: 2}",
@@ -64,8 +66,8 @@ struct Dragonfly {
 }
 
 fn dragonfly(request: &Request) -> Result<Netlist, Problem> {
-    let groups = request.keys.require("groups", "5")?.integer(1..=MAX_ENDPOINTS)?;
-    let members = request.keys.require("group_size", "4")?.integer(1..=MAX_ENDPOINTS)?;
+    let groups = field!(request.keys, groups).require("5")?.integer(1..=MAX_ENDPOINTS)?;
+    let members = field!(request.keys, group_size).require("4")?.integer(1..=MAX_ENDPOINTS)?;
     let shape = Dragonfly { groups, members };
     let address = || Address::new([("member".to_owned(), members), ("group".to_owned(), groups)]);
     let degree = members - 1 + (groups - 1).div_ceil(members);

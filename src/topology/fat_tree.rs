@@ -4,10 +4,10 @@ use itertools::{Itertools, iproduct};
 
 use super::clos::disperse;
 use super::request::product;
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::{MAX_ENDPOINTS, Problem, field};
 use crate::netlist::{Address, Builder, End, Layout, Netlist, Rule};
 use crate::route::{Decision, Expr};
-use crate::spec::{MAX_ENDPOINTS, Problem};
 
 pub const FAT_TREE: Kind = Kind {
     name: "fat_tree",
@@ -15,6 +15,7 @@ pub const FAT_TREE: Kind = Kind {
     summary: "a folded Clos network; two levels of k-port switches have k*k/2 endpoints",
     keys: &["switch_ports", "levels"],
     routings: &["spread", "adaptive"],
+    size: SizeIs::Other,
     starter: "switch_ports: 4, levels: 2",
     samples: &[
         "topology: {kind: fat_tree, switch_ports: 4}",
@@ -26,13 +27,13 @@ pub const FAT_TREE: Kind = Kind {
 const MAX_LEVELS: usize = MAX_ENDPOINTS.ilog2() as usize;
 
 fn build(request: &Request) -> Result<Netlist, Problem> {
-    let node = request.keys.require("switch_ports", "4")?;
+    let node = field!(request.keys, switch_ports).require("4")?;
     let ports = node.integer(2..=MAX_ENDPOINTS)?;
     if ports % 2 == 1 {
         let help = format!("half of them lead up and half down, so try {}", ports + 1);
         return Err(node.must_be("even").help(help));
     }
-    let (half, top) = (ports / 2, request.keys.integer_or("levels", 1..=MAX_LEVELS, 2)? - 1);
+    let (half, top) = (ports / 2, field!(request.keys, levels).integer_or(1..=MAX_LEVELS, 2)? - 1);
     let size = product([ports, product(vec![half; top])]);
     request.check_limits(size, product([size, ports, 2 * top + 1]))?;
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use itertools::Itertools;
 
 use super::names::SwitchNames;
+use crate::design::{Field, Pair, Problem, Problems, Settings, field};
 use crate::netlist::{Link, Netlist};
-use crate::spec::{Design, Node, Problem, Problems};
 use crate::text::suggest;
 
 #[derive(Clone, Debug, Default)]
@@ -21,16 +21,18 @@ pub struct Faults {
 impl Faults {
     /// Takes the design's faults out of the netlist, or notes each that names nothing in it.
     pub(super) fn apply(
-        design: &Design,
+        design: &Settings,
         netlist: &mut Netlist,
         problems: &mut Problems,
     ) -> Option<Self> {
-        let listed = |path: &str| design.node(path).map_or(&[][..], Node::items).iter();
+        let faults = field!(design.keys(), faults);
+        (!problems.is_misread(&faults)).then_some(())?;
         let names = SwitchNames::new(netlist.switches.iter().map(|switch| switch.label()));
         let joined = netlist.links.iter().filter_map(Link::switches).map(ordered).collect();
-        let link = |node: &Node| find_link(node, &names, netlist, &joined);
-        let links = problems.note_all(listed("faults.links").map(link));
-        let switches = problems.note_all(listed("faults.switches").map(|node| names.find(node)));
+        let link = |node| find_link(&node, &names, netlist, &joined);
+        let links = problems.note_all(field!(faults, links).items().map(link));
+        let switches =
+            problems.note_all(field!(faults, switches).items().map(|it| names.find(&it)));
         let (links, switches) = (BTreeSet::from_iter(links?), BTreeSet::from_iter(switches?));
 
         let has_failed = |link: &Link| {
@@ -53,12 +55,13 @@ fn ordered((a, b): (usize, usize)) -> (usize, usize) {
 }
 
 fn find_link(
-    node: &Node,
+    node: &Field<Pair>,
     names: &SwitchNames,
     netlist: &Netlist,
     joined: &HashSet<(usize, usize)>,
 ) -> Result<(usize, usize), Problem> {
-    let (a, b) = names.pair(node)?;
+    let end = |at, value| names.find(&Field { key: node.item(at), value });
+    let (a, b) = (end(0, &node.value.0)?, end(1, &node.value.1)?);
     if joined.contains(&ordered((a, b))) {
         return Ok(ordered((a, b)));
     }

@@ -8,10 +8,10 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::request::product;
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::{Field, Problem, Topology, field};
 use crate::netlist::{Address, Builder, Digit, End, Layout, Link, Netlist, Rule};
 use crate::route::{Decision, Expr};
-use crate::spec::Problem;
 
 pub const HIERARCHY: Kind = Kind {
     name: "hierarchy",
@@ -19,6 +19,7 @@ pub const HIERARCHY: Kind = Kind {
     summary: "a cluster at each endpoint of a top network; each is a topology",
     keys: &["top", "cluster"],
     routings: &["per_level"],
+    size: SizeIs::Other,
     starter: "top: {kind: mesh, size: [2, 2]}, cluster: {kind: crossbar, size: 4}",
     samples: &[
         "topology: {kind: hierarchy, top: {kind: crossbar, size: 2}, cluster: {kind: mesh, size: [3, 1]}}",
@@ -31,14 +32,15 @@ pub const HIERARCHY: Kind = Kind {
 const MAX_LEVELS: usize = 5;
 
 fn build(request: &Request) -> Result<Netlist, Problem> {
-    let (top, cluster) = Problem::both(level(request, "top"), level(request, "cluster"))?;
+    let (top, cluster) =
+        Problem::both(level(field!(request.keys, top)), level(field!(request.keys, cluster)))?;
     let (clusters, members) = (top.inputs(), cluster.inputs());
     let size = product([clusters, members]);
     request.check_limits(size, crosspoints(&top) + product([clusters, crosspoints(&cluster)]))?;
     let joint = Joint::new(&top, &cluster);
     if joint.port == format!("top{MAX_LEVELS}") {
         let cause = format!("clusters within clusters make over {MAX_LEVELS} levels, the limit");
-        return Err(request.keys.node.problem(cause).help("nest in `top` instead, or use fewer"));
+        return Err(request.keys.problem(cause).help("nest in `top` instead, or use fewer"));
     }
     let mut builder = Builder::new(size, size, joint.address());
 
@@ -106,10 +108,10 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
     Ok(netlist.drawn_as(Layout::Clusters { top: top.into(), cluster: cluster.into() }))
 }
 
-fn level(request: &Request, key: &str) -> Result<Netlist, Problem> {
-    let node = request.keys.require(key, "{kind: crossbar, size: 4}")?;
-    let netlist = super::with_default_routing(node)?;
-    if super::gemini::short_packet(node).is_some() {
+fn level(given: Field<Option<Box<Topology>>>) -> Result<Netlist, Problem> {
+    let node = given.require("{kind: crossbar, size: 4}")?;
+    let netlist = super::with_default_routing(node.with(&**node.value))?;
+    if super::gemini::short_packet(node.value).is_some() {
         let cause = "a `gemini` cannot be a level: its circuits run from endpoint to endpoint";
         return Err(node.problem(cause).help("use `kind: banyan`"));
     }
@@ -118,7 +120,7 @@ fn level(request: &Request, key: &str) -> Result<Netlist, Problem> {
         return Err(node.problem(cause).help("use `kind: crossbar`"));
     }
     if netlist.inputs() != netlist.outputs() {
-        let cause = format!("`{key}` must have as many inputs as outputs");
+        let cause = format!("`{}` must have as many inputs as outputs", node.name());
         return Err(node.problem(cause).help("give its `size` as one number"));
     }
     Ok(netlist)

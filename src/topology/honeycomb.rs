@@ -13,10 +13,10 @@ use itertools::Itertools;
 
 use super::direct::Direct;
 use super::request::product;
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::{MAX_ENDPOINTS, Problem, field};
 use crate::netlist::{Address, Layout, Netlist};
 use crate::route::{Decision, Expr};
-use crate::spec::{MAX_ENDPOINTS, Problem};
 
 pub const HONEYCOMB: Kind = Kind {
     name: "honeycomb",
@@ -24,6 +24,7 @@ pub const HONEYCOMB: Kind = Kind {
     summary: "rings of hexagons; 6 * rings * rings switches, each with at most three links",
     keys: &["rings", "concentration"],
     routings: &["minimal"],
+    size: SizeIs::Other,
     starter: "rings: 2",
     samples: &["topology: {kind: honeycomb, rings: 1}", "topology: {kind: honeycomb, rings: 2}"],
     build: |request| build(request, false),
@@ -47,7 +48,7 @@ const U: usize = 0;
 type Point = [isize; 3];
 
 fn build(request: &Request, wraps: bool) -> Result<Netlist, Problem> {
-    let rings = request.keys.require("rings", "2")?.integer(1..=MAX_ENDPOINTS)?;
+    let rings = field!(request.keys, rings).require("2")?.integer(1..=MAX_ENDPOINTS)?;
     let nodes = product([6, rings, rings]);
     let digits = [("high", 2), ("i", rings), ("j", rings), ("third", 3)];
     let address = || Address::new(digits.map(|(name, radix)| (name.to_owned(), radix)));

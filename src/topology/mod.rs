@@ -28,11 +28,14 @@ mod wheel;
 use itertools::Itertools;
 
 pub use faults::Faults;
-pub use request::Request;
+pub use request::{Request, check_buffers};
 pub use table::{TABLE, UP_DOWN};
 
+use crate::design::{
+    self, Draft, Field, KindKeys, Problem, Problems, Settings, Source, field, unknown_key,
+};
+use crate::error;
 use crate::netlist::Netlist;
-use crate::spec::{Design, Node, Problem, Problems, Table};
 use crate::text::fold;
 
 /// This list drives parsing, `list`, `init` and the conformance tests.
@@ -80,6 +83,7 @@ pub struct Kind {
     pub keys: &'static [&'static str],
     /// The kind's own routings. The first is the default.
     pub routings: &'static [&'static str],
+    pub size: SizeIs,
     /// The keys of a typical network, for `init`.
     pub starter: &'static str,
     /// Small designs of awkward sizes, for the conformance tests.
@@ -87,7 +91,21 @@ pub struct Kind {
     pub build: fn(&Request) -> Result<Netlist, Problem>,
 }
 
+/// What a kind's `size` gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SizeIs {
+    /// Its nodes or its endpoints. Named endpoints imply it.
+    Count,
+    /// The same, or the inputs and the outputs.
+    Ports,
+    /// Several numbers, as a rule.
+    Sides,
+    /// It has no `size`, or can do without.
+    Other,
+}
+
 /// A design's netlist, with the kind and the routing that it came from.
+#[derive(Clone)]
 pub struct Topology {
     pub kind: &'static Kind,
     pub routing: &'static str,
@@ -136,19 +154,26 @@ impl Kind {
         [self.name].into_iter().chain(self.aliases.iter().copied())
     }
 
-    /// The kind that a `topology` section names, and its keys if it knows them all.
-    fn read<'a>(node: &'a Node, problems: &mut Problems) -> Option<(&'static Kind, Table<'a>)> {
-        let example = |problem: Problem| problem.help("for example `{kind: mesh, size: [4, 4]}`");
-        let keys = problems.note(node.table().map_err(example))?;
-        if keys.get("kind").is_none() {
-            // A slip in the key `kind` is the likelier cause, and has the better message.
-            let any_key = KINDS.iter().flat_map(|kind| kind.keys.iter().copied());
-            let known = ["kind"].into_iter().chain(any_key).unique().collect_vec();
-            keys.check_keys(&known, problems).then_some(())?;
+    /// The keys of `topology`, with `kind`.
+    pub fn all_keys(&self) -> Vec<&'static str> {
+        [&["kind"], self.keys].concat()
+    }
+
+    /// The kind that a `topology` section names, if it takes all the keys there.
+    fn of(keys: &Field<design::Topology>) -> Result<&'static Kind, Problem> {
+        let name = field!(keys, kind);
+        if *keys.value == design::Topology::default() {
+            return Err(keys.missing("{kind: mesh, size: [4, 4]}"));
+        } else if name.value.is_empty() {
+            return Err(name.missing("mesh"));
         }
-        let name = keys.require("kind", "mesh").and_then(|node| node.word(&Self::all_names()));
-        let kind = Self::find(problems.note(name)?)?;
-        keys.check_keys(&[&["kind"], kind.keys].concat(), problems).then_some((kind, keys))
+        let kind = Self::find(name.word(&Self::all_names())?).expect("one of those names");
+        let known = kind.all_keys();
+        let Some(key) = keys.value.keys().into_iter().find(|key| !known.contains(&&**key)) else {
+            return Ok(kind);
+        };
+        let (cause, help) = unknown_key(&key, keys.name(), &known);
+        Err(keys.join(&key.as_str().into()).problem(cause).help(help))
     }
 
     /// Its own routings, and then those that suit any graph.
@@ -158,12 +183,12 @@ impl Kind {
         self.routings.iter().copied().chain(general).unique().collect()
     }
 
-    fn routing(&self, node: &Node) -> Result<&'static str, Problem> {
+    fn routing(&self, node: &Field<String>) -> Result<&'static str, Problem> {
         let routings = self.all_routings();
         let own = routings.iter().map(|name| format!("`{name}`")).join(", ");
         let refuse = |cause: String| Err(node.problem(cause).help(format!("use one of {own}")));
         let mut of_any_kind = KINDS.iter().flat_map(|kind| kind.routings);
-        match (node.word(&routings), of_any_kind.find(|name| node.is(name))) {
+        match (node.word(&routings), of_any_kind.find(|name| fold(name) == fold(node.value))) {
             (Err(_), Some(name)) => {
                 refuse(format!("`routing: {name}` has no meaning for `kind: {}`", self.name))
             }
@@ -172,34 +197,50 @@ impl Kind {
     }
 }
 
+/// Reads a design's text, with the keys of each kind.
+pub fn read(source: Source) -> error::Result<Draft> {
+    source.draft(|name| {
+        let kind = Kind::find(name)?;
+        let has_sides = matches!(kind.size, SizeIs::Ports | SizeIs::Sides);
+        Some(KindKeys { keys: kind.all_keys(), has_sides })
+    })
+}
+
 /// Builds a topology that stands inside another.
-pub fn with_default_routing(node: &Node) -> Result<Netlist, Problem> {
-    let mut problems = Problems::default();
-    let (kind, keys) = Kind::read(node, &mut problems).ok_or_else(|| problems.into_one())?;
+pub fn with_default_routing(keys: Field<design::Topology>) -> Result<Netlist, Problem> {
+    let kind = Kind::of(&keys)?;
     (kind.build)(&Request { keys, routing: kind.routings[0], keep_order: true })
 }
 
+/// The `size` for this many endpoints, if it is left out and is just a count for this kind.
+pub fn implied_size(keys: &design::Topology, endpoints: usize) -> Option<usize> {
+    let is_count = matches!(Kind::find(&keys.kind)?.size, SizeIs::Count | SizeIs::Ports);
+    let each = keys.concentration.unwrap_or(1).max(1);
+    (is_count && keys.size.is_none()).then(|| endpoints.div_ceil(each))
+}
+
 /// Builds the design's network, or notes why it cannot.
-pub fn elaborate(design: &Design, problems: &mut Problems) -> Option<Topology> {
-    let (kind, keys) = Kind::read(problems.note(design.topology())?, problems)?;
-    let asked = design.node("routing").and_then(|node| problems.note(kind.routing(node)));
+pub fn elaborate(design: &Settings, problems: &mut Problems) -> Option<Topology> {
+    let (keys, routing) = (field!(design.keys(), topology), field!(design.keys(), routing).get());
+    (!problems.is_misread(&keys)).then_some(())?;
+    let kind = problems.note(Kind::of(&keys))?;
+    let asked = routing.and_then(|node| problems.note(kind.routing(&node)));
     let own = asked.filter(|asked| kind.routings.contains(asked)).unwrap_or(kind.routings[0]);
     problems.note(check_ordering(design, kind, own));
     let request = Request { keys, routing: own, keep_order: design.keep_order };
     let mut netlist = problems.note((kind.build)(&request))?;
-    problems.note(request::check_switches(&netlist, keys))?;
-    problems.note(request::check_buffers(&netlist, design))?;
+    problems.note(request::check_switches(&netlist, &request))?;
     problems.note(concentrator::check(design, &netlist))?;
     let faults = Faults::apply(design, &mut netlist, problems)?;
     let routing = asked.unwrap_or(if faults.is_empty() { own } else { TABLE });
     if [TABLE, UP_DOWN].contains(&routing) && (routing != own || !faults.is_empty()) {
-        let blame = design.node("routing").or(design.node("faults")).unwrap_or(keys.node);
-        problems.note(table::route(&mut netlist, routing, blame))?;
+        let blame = if asked.is_some() { "routing" } else { "faults" };
+        problems.note(table::route(&mut netlist, routing, &blame.into()))?;
     }
     Some(Topology { kind, routing, netlist, faults })
 }
 
-fn check_ordering(design: &Design, kind: &Kind, routing: &str) -> Result<(), Problem> {
+fn check_ordering(design: &Settings, kind: &Kind, routing: &str) -> Result<(), Problem> {
     // In a concentrator there is one path to each output, so nothing overtakes.
     let forbids = design.keep_order && routing != concentrator::FIRST_IDLE;
     let Some(pick) = picks_path(routing).filter(|_| forbids) else { return Ok(()) };

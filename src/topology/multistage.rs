@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::Request;
 use super::request::product;
+use crate::design::{MAX_ENDPOINTS, Problem, field};
 use crate::netlist::{Address, Builder, End, Netlist, Rule};
 use crate::route::Decision;
-use crate::spec::{MAX_ENDPOINTS, Problem};
 
 /// For each position in a line's number, lowest first, which digit of the source's number it was.
 pub type Order = Vec<usize>;
@@ -25,7 +25,7 @@ impl Multistage {
     /// From the keys `size` and `radix`. A size between powers is cut from the next power.
     pub fn new(request: &Request) -> Result<Self, Problem> {
         let size = request.size()?;
-        let radix = request.keys.integer_or("radix", 2..=MAX_ENDPOINTS, 2)?;
+        let radix = field!(request.keys, radix).integer_or(2..=MAX_ENDPOINTS, 2)?;
         let digits = (size - 1).checked_ilog(radix).map_or(1, |log| log as usize + 1);
         Ok(Self { size, radix, digits })
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::spec::{Node, Problem};
+use crate::design::{Field, Id, Problem};
 use crate::text::suggest;
 
 pub struct SwitchNames<'a> {
@@ -19,12 +19,10 @@ impl<'a> SwitchNames<'a> {
     }
 
     /// A name that looks like a number is a name first.
-    pub fn find(&self, node: &Node) -> Result<usize, Problem> {
-        let last = self.names.len() - 1;
-        let text = node.text().map_err(|_| {
-            node.must_be("a switch's name or index").help("give one switch at a time")
-        })?;
-        let index = self.indices.get(text).copied().or_else(|| node.integer(0..=last).ok());
+    pub fn find(&self, node: &Field<Id>) -> Result<usize, Problem> {
+        let (last, text) = (self.names.len() - 1, node.value.0.as_str());
+        let index =
+            self.indices.get(text).copied().or(node.value.number().filter(|&it| it <= last));
         index.ok_or_else(|| {
             let help = match text.parse::<f64>() {
                 Ok(_) => format!("the switches are numbered from 0 to {last}"),
@@ -32,14 +30,5 @@ impl<'a> SwitchNames<'a> {
             };
             node.problem(format!("there is no switch `{}`", text.escape_debug())).help(help)
         })
-    }
-
-    /// The two ends of a link written `[a, b]`.
-    pub fn pair(&self, node: &Node) -> Result<(usize, usize), Problem> {
-        let [a, b] = node.items() else {
-            let problem = node.must_be("a list of pairs of switches");
-            return Err(problem.help("give each link its own brackets: `links: [[a, b], [b, c]]`"));
-        };
-        Ok((self.find(a)?, self.find(b)?))
     }
 }

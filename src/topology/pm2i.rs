@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::direct::{Direct, bit_names, label_bits};
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::Problem;
 use crate::netlist::{Address, Layout, Netlist};
 use crate::route::{Decision, Expr};
-use crate::spec::Problem;
 
 pub const PM2I: Kind = Kind {
     name: "pm2i",
@@ -14,6 +14,7 @@ pub const PM2I: Kind = Kind {
     summary: "a power of two of switches, each joined to those 1, 2, 4, ... before and after it",
     keys: &["size", "concentration"],
     routings: &["minimal"],
+    size: SizeIs::Count,
     starter: "size: 16",
     samples: &[
         "topology: {kind: pm2i, size: 8}",

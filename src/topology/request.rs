@@ -1,7 +1,7 @@
 //! What a kind is asked to build, and the limits that every kind keeps to.
 
+use crate::design::{Field, Key, MAX_ENDPOINTS, Problem, Settings, Topology, field};
 use crate::netlist::Netlist;
-use crate::spec::{Design, MAX_ENDPOINTS, Problem, Table};
 
 /// The most pairs of an input port and an output port, over all switches.
 const MAX_CROSSPOINTS: usize = 1 << 22;
@@ -16,7 +16,7 @@ const SMALLER_SWITCHES: &str = "use smaller switches, as in an `omega` of low `r
 
 pub struct Request<'a> {
     /// The `topology` section. It has no unknown key.
-    pub keys: Table<'a>,
+    pub keys: Field<'a, Topology>,
     /// One of the kind's own routings.
     pub routing: &'static str,
     /// Whether each pair must keep to one path and, on each link, to one channel.
@@ -26,8 +26,8 @@ pub struct Request<'a> {
 impl Request<'_> {
     /// The key `size`, as a single number.
     pub fn size(&self) -> Result<usize, Problem> {
-        let node = self.keys.require("size", "8")?;
-        match node.sizes(1..=MAX_ENDPOINTS)?[..] {
+        let node = field!(self.keys, size).require("8")?;
+        match node.sides()?[..] {
             [size] => Ok(size),
             _ => Err(node.must_be("one number").help("give one count, such as `8`")),
         }
@@ -35,7 +35,7 @@ impl Request<'_> {
 
     /// Refuses a network that is too large. Call it before allocating, with saturating products.
     pub fn check_limits(&self, endpoints: usize, crosspoints: usize) -> Result<(), Problem> {
-        let node = self.keys.get("size").unwrap_or(self.keys.node);
+        let node = self.blame();
         if endpoints > MAX_ENDPOINTS {
             let cause = format!("this network has over {MAX_ENDPOINTS} endpoints, the limit");
             return Err(node.problem(cause).help("make it smaller"));
@@ -46,10 +46,15 @@ impl Request<'_> {
         }
         Ok(())
     }
+
+    /// The key that makes this network as large as it is.
+    fn blame(&self) -> Key {
+        field!(self.keys, size).get().map_or_else(|| self.keys.key.clone(), |size| size.key)
+    }
 }
 
-/// Refuses a network with a switch that is too large. `keys` is its `topology` section.
-pub fn check_switches(netlist: &Netlist, keys: Table) -> Result<(), Problem> {
+/// Refuses a network with a switch that is too large.
+pub fn check_switches(netlist: &Netlist, request: &Request) -> Result<(), Problem> {
     let mut ports =
         netlist.switches.iter().map(|switch| (switch.inputs.len(), switch.outputs.len()));
     let Some((inputs, outputs)) = ports.find(|(a, b)| a * b > MAX_SWITCH_CROSSPOINTS) else {
@@ -58,12 +63,12 @@ pub fn check_switches(netlist: &Netlist, keys: Table) -> Result<(), Problem> {
     let cause = format!(
         "a switch of {inputs} x {outputs} ports has over {MAX_SWITCH_CROSSPOINTS} crosspoints, the limit"
     );
-    Err(keys.get("size").unwrap_or(keys.node).problem(cause).help(SMALLER_SWITCHES))
+    Err(request.blame().problem(cause).help(SMALLER_SWITCHES))
 }
 
 /// Refuses a network whose queues could hold too much. Which are built is not known before the
 /// proof, which takes a while, so this counts them all.
-pub fn check_buffers(netlist: &Netlist, design: &Design) -> Result<(), Problem> {
+pub fn check_buffers(netlist: &Netlist, design: &Settings) -> Result<(), Problem> {
     let options = &design.options;
     let queues = netlist.switches.iter().map(|switch| {
         switch.inputs.len() * if options.queuing.is_per_output() { switch.outputs.len() } else { 1 }

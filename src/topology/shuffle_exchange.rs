@@ -5,9 +5,9 @@
 //! That is far more logic than a table of two bits a destination, at any size that tables allow.
 
 use super::direct::{Direct, binary_name, label_bits};
-use super::{Kind, Request, table};
+use super::{Kind, Request, SizeIs, table};
+use crate::design::{Problem, field};
 use crate::netlist::{Address, Netlist};
-use crate::spec::Problem;
 
 pub const SHUFFLE_EXCHANGE: Kind = Kind {
     name: "shuffle_exchange",
@@ -15,6 +15,7 @@ pub const SHUFFLE_EXCHANGE: Kind = Kind {
     summary: "a power of two of switches, joined where labels differ in the last bit or by a rotation",
     keys: &["size", "concentration"],
     routings: &["minimal"],
+    size: SizeIs::Count,
     starter: "size: 8",
     samples: &[
         "topology: {kind: shuffle_exchange, size: 8}",
@@ -31,7 +32,8 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
     let bits = label_bits(request)?;
     let nodes = 1 << bits;
     if nodes > MAX_NODES {
-        let size = request.keys.require("size", "8")?.must_be(&format!("at most {MAX_NODES}"));
+        let size =
+            field!(request.keys, size).require("8")?.must_be(&format!("at most {MAX_NODES}"));
         return Err(size.help("this kind routes by tables; `hypercube` and `pm2i` do not"));
     }
     let mut network = Direct::new(request, nodes, PORTS.len(), || Address::whole(nodes))?;
@@ -49,6 +51,6 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
         }
     }
     let mut netlist = network.finish();
-    table::route(&mut netlist, table::TABLE, request.keys.require("size", "8")?)?;
+    table::route(&mut netlist, table::TABLE, &field!(request.keys, size))?;
     Ok(netlist)
 }

@@ -11,9 +11,9 @@ use itertools::Itertools;
 
 use super::ranking::{Graph, Slope, Span};
 use super::request::product;
+use crate::design::{Key, Problem};
 use crate::netlist::{Address, End, Netlist, Rule};
 use crate::route::{Decision, Expr};
-use crate::spec::{Node, Problem};
 
 pub const TABLE: &str = "table";
 pub const UP_DOWN: &str = "up_down";
@@ -23,7 +23,7 @@ const MAX_ENTRIES: usize = 1 << 22;
 
 /// Replaces every switch's rule with tables. Ports and places stay. `blame` is where to say that
 /// the tables are too large. A pair with no route gets no entry, and the proof names it.
-pub fn route(netlist: &mut Netlist, routing: &str, blame: &Node) -> Result<(), Problem> {
+pub fn route(netlist: &mut Netlist, routing: &str, blame: &Key) -> Result<(), Problem> {
     let (switches, outputs) = (netlist.switches.len(), netlist.outputs());
     if product([switches, outputs]) > MAX_ENTRIES {
         let cause = format!(

@@ -4,10 +4,10 @@
 use itertools::Itertools;
 
 use super::direct::{Direct, numbered, span_of};
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::{MAX_ENDPOINTS, Problem, field};
 use crate::netlist::{Address, Layout, Netlist};
 use crate::route::{Decision, Expr};
-use crate::spec::{MAX_ENDPOINTS, Problem};
 
 pub const STAR: Kind = Kind {
     name: "star",
@@ -15,6 +15,7 @@ pub const STAR: Kind = Kind {
     summary: "switch 0 joined to each of the others",
     keys: &["size", "concentration"],
     routings: &["minimal"],
+    size: SizeIs::Count,
     starter: "size: 5",
     samples: &[
         "topology: {kind: star, size: 5}",
@@ -31,16 +32,17 @@ pub const TREE: Kind = Kind {
     name: "tree",
     summary: "a complete tree, with endpoints on every switch or on the leaves only",
     keys: &["arity", "levels", "leaves_only", "concentration"],
+    size: SizeIs::Other,
     starter: "arity: 2, levels: 3",
     samples: &[
         "topology: {kind: tree, levels: 3}",
         "topology: {kind: tree, arity: 3, levels: 3, leaves_only: true}",
     ],
     build: |request| {
-        let keys = request.keys;
-        let arity = keys.integer_or("arity", 2..=MAX_ENDPOINTS, 2)?;
-        let levels = keys.require("levels", "3")?.integer(1..=MAX_LEVELS)?;
-        Tree { arity, levels, leaves_only: keys.boolean_or("leaves_only", false)? }.build(request)
+        let keys = &request.keys;
+        let arity = field!(keys, arity).integer_or(2..=MAX_ENDPOINTS, 2)?;
+        let levels = field!(keys, levels).require("3")?.integer(1..=MAX_LEVELS)?;
+        Tree { arity, levels, leaves_only: keys.value.leaves_only.unwrap_or(false) }.build(request)
     },
     ..STAR
 };

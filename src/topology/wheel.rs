@@ -1,10 +1,10 @@
 //! The example of docs/adding-a-topology.md. Only tests build it, to keep that page true.
 
 use super::direct::{Direct, numbered};
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::Problem;
 use crate::netlist::{Address, Netlist};
 use crate::route::{Decision, Expr};
-use crate::spec::Problem;
 
 pub const WHEEL: Kind = Kind {
     name: "wheel",
@@ -12,6 +12,7 @@ pub const WHEEL: Kind = Kind {
     summary: "a ring of switches, each also joined to a hub",
     keys: &["size", "concentration"],
     routings: &["through_hub"],
+    size: SizeIs::Count,
     starter: "size: 8",
     samples: &["topology: {kind: wheel, size: 5}"],
     build,

@@ -6,9 +6,9 @@ use askama::Template;
 
 use super::endpoints::refuses_some;
 use super::{Module, Style};
+use crate::design::checked::{self, Queuing, Switching};
 use crate::plan::{Join, Plan};
 use crate::route::width_of;
-use crate::spec::{self, Queuing, Switching};
 
 macro_rules! blocks {
     ($($block:ident { $($size:ident),* }: $path:literal),* $(,)?) => {$(
@@ -129,7 +129,7 @@ fn for_outputs<'a>(plan: &Plan, style: &'a Style) -> Vec<Block<'a>> {
             .flat_map(|class| class.output_lanes.iter().map(move |lane| (class, plan.join(lane))))
     };
     let has = |wanted: Join| lanes().any(|(_, join)| join == wanted);
-    let is_fixed = options.arbiter == spec::Arbiter::FixedPriority;
+    let is_fixed = options.arbiter == checked::Arbiter::FixedPriority;
     let has_mux = lanes().any(|(class, join)| join == Join::Many && class.buses.is_none());
     vec![
         (has(Join::Pair), "pair_arbiter", Box::new(PairArbiter { style })),
@@ -140,7 +140,7 @@ fn for_outputs<'a>(plan: &Plan, style: &'a Style) -> Vec<Block<'a>> {
         ),
         (has(Join::Many) && is_fixed, "priority_arbiter", Box::new(PriorityArbiter { style })),
         (
-            has(Join::Many) && options.arbiter == spec::Arbiter::Weighted,
+            has(Join::Many) && options.arbiter == checked::Arbiter::Weighted,
             "weighted_arbiter",
             Box::new(WeightedArbiter { style }),
         ),
@@ -186,9 +186,9 @@ fn for_choosing<'a>(plan: &Plan, style: &'a Style) -> Vec<Block<'a>> {
     let (is_adaptive, has_credits) = (most_stages.is_some(), design.options.uses_credits);
     let (has_stages, bits) = (most_stages > Some(0), width_of(design.buffer_depth as u32));
     let arbiter: Box<dyn Display> = match design.options.arbiter {
-        spec::Arbiter::RoundRobin => Box::new(PromptRoundRobin { style }),
-        spec::Arbiter::FixedPriority => Box::new(PromptPriority { style }),
-        spec::Arbiter::Weighted => Box::new(PromptWeighted { style }),
+        checked::Arbiter::RoundRobin => Box::new(PromptRoundRobin { style }),
+        checked::Arbiter::FixedPriority => Box::new(PromptPriority { style }),
+        checked::Arbiter::Weighted => Box::new(PromptWeighted { style }),
     };
     vec![
         (chooses, "chooser", Box::new(Chooser { style })),

@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::blocks::Stage;
 use super::syntax::{Wire, concat, literal, pack};
 use super::{Module, StreamPorts, Style};
+use crate::design::checked::Reset;
 use crate::fabric::{Fabric, Muxes};
 use crate::netlist::{End, LinkId};
-use crate::spec::Reset;
 
 #[derive(Template)]
 #[template(path = "central/entry.v")]
@@ -280,7 +280,7 @@ impl<'a> TopModule<'a> {
 }
 
 /// What a beat holds, from the high end: `last` stands for `tlast`.
-pub fn beat_parts(design: &crate::spec::Design) -> impl Iterator<Item = Wire> + use<> {
+pub fn beat_parts(design: &crate::design::Settings) -> impl Iterator<Item = Wire> + use<> {
     let (keep, user) = (design.options.keep_width, design.options.user_width);
     let parts = [("last", 1), ("keep", keep), ("user", user), ("data", design.data_width)];
     parts.into_iter().filter(|part| part.1 > 0).map(|(name, width)| Wire::new(name, width))

@@ -5,12 +5,12 @@ use itertools::Itertools;
 
 use super::syntax::{Wire, concat, literal};
 use super::{Module, Style};
+use crate::design::checked::Options;
 use crate::fabric::Fabric;
 use crate::netlist::{Digit, LinkId, Netlist};
 use crate::network::Network;
 use crate::plan::{Field, Plan, Role};
 use crate::route::width_of;
-use crate::spec::Options;
 
 /// Up to this many destinations, a table splits an index into digits in less logic than a divider.
 const MAX_ADDRESS_TABLE: usize = 256;

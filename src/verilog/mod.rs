@@ -19,9 +19,9 @@ pub use endpoints::StreamPorts;
 pub use router::entry_name;
 pub use top::link_names;
 
+use crate::design::checked::{Reset, Settings};
 use crate::fabric::Fabric;
 use crate::plan::{Plan, RouterClass};
-use crate::spec::{Design, Reset};
 
 pub struct Module {
     pub name: String,
@@ -72,7 +72,7 @@ pub struct Style {
 }
 
 impl Style {
-    pub fn new(design: &Design) -> Self {
+    pub fn new(design: &Settings) -> Self {
         let Reset { active_low, synchronous } = design.reset;
         let (reset, in_reset, either_edge) = match active_low {
             true => ("rst_ni", "!rst_ni", "posedge clk_i or negedge rst_ni"),

@@ -78,7 +78,7 @@ fn the_schema_refuses_the_slips_that_the_loader_does() {
 fn the_schema_describes_every_key() {
     fn check(section: &Value) {
         for (key, schema) in section["properties"].as_object().into_iter().flatten() {
-            assert!(schema["description"].is_string(), "add `{key}` to src/schema.rs");
+            assert!(schema["description"].is_string(), "give `{key}` a doc comment");
             check(schema);
         }
     }

@@ -16,6 +16,7 @@ mod conformance;
 mod constraints;
 mod corners;
 mod custom;
+mod design;
 mod designs;
 mod direct;
 mod draw;

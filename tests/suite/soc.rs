@@ -242,9 +242,9 @@ fn mistakes_are_refused_with_their_cause() {
         ("crossbar}", "crossbar}\nports: packed", "packed ports lack"),
         ("crossbar}", "crossbar}\nname: cpu0_awvalid", "also the name of one of the signals"),
         ("crossbar}", "crossbar}\ndata_width: 24", "cannot carry the bus of `cpu0`"),
-        ("crossbar}", "crossbar}\nbroadcast: true", "`broadcast: true` is not built for named"),
-        ("crossbar}", "crossbar}\nsideband: {keep: true}", "`sideband.keep: true` is not built"),
-        ("crossbar}", "crossbar}\nrouter: {max_packet_length: 4}", "max_packet_length: 4` is not"),
+        ("crossbar}", "crossbar}\nbroadcast: true", "is not built for named"),
+        ("crossbar}", "crossbar}\nsideband: {keep: true}", "`sideband.keep` is not built"),
+        ("crossbar}", "crossbar}\nrouter: {max_packet_length: 4}", "max_packet_length` is not"),
         ("crossbar}", "crossbar}\nlink: {pipeline: 1}", "no link between switches"),
     ] {
         let said = refusal(&SMALL.replacen(sound, faulty, 1));

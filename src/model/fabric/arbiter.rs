@@ -2,7 +2,7 @@
 
 use super::parts::{Queue, Turn};
 use super::table::{Id, Table};
-use crate::spec::Arbiter as Policy;
+use crate::design::checked::Arbiter as Policy;
 
 /// A queue has one at a time, so those that wait for an arbiter form a list through their queues.
 #[derive(Clone, Copy, Default)]

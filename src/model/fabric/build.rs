@@ -13,9 +13,9 @@ use super::parts::{
 };
 use super::shared::{Buses, Pool, PoolInput, Replicator};
 use super::table::{Id, Table};
+use crate::design::checked::{Queuing, Switching};
 use crate::netlist::{End, Lane, LinkId};
 use crate::plan::{self, Fixed, InputLane, Plan, Router, RouterClass};
-use crate::spec::{Queuing, Switching};
 
 /// A register stage behaves as a queue of this many flits.
 const STAGE_DEPTH: usize = 2;

@@ -6,7 +6,7 @@ use super::arbiter::{Arbiter, Contest, Request};
 use super::parts::{Asks, Queue, Socket};
 use super::table::{Id, PushIf};
 use super::{Fabric, Running};
-use crate::spec::Arbiter as Policy;
+use crate::design::checked::Arbiter as Policy;
 
 impl Running<'_> {
     pub(super) fn free_lanes(&mut self) {

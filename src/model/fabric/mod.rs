@@ -21,8 +21,8 @@ pub use flits::Flit;
 pub use inspect::Wait;
 pub use routes::Routes;
 
+use crate::design::checked::Arbiter as Policy;
 use crate::netlist::Lane;
-use crate::spec::Arbiter as Policy;
 use arbiter::Arbiter;
 use flits::Flits;
 use parts::{CreditLane, Event, Extras, Inlet, OutputLane, Port, PortKind, Queue, Socket, Turn};

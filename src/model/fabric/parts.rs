@@ -5,7 +5,7 @@
 
 use super::arbiter::{Arbiter, Request};
 use super::table::Id;
-use crate::spec::Switching;
+use crate::design::checked::Switching;
 
 /// Counts a queue's flits, and knows when the switching lets one in or out.
 #[derive(Clone)]

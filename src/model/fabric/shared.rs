@@ -7,7 +7,7 @@ use super::Running;
 use super::flits::Flit;
 use super::parts::OutputLane;
 use super::table::Id;
-use crate::spec::Arbiter as Policy;
+use crate::design::checked::Arbiter as Policy;
 
 /// As `blocks/buses.v`. Which bus a flit takes makes no difference, so they are only counted.
 #[derive(Clone)]

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::design::checked::Queuing;
 use crate::plan::{FieldSet, InputLane, Plan, Port, RouterClass};
-use crate::spec::Queuing;
 
 #[derive(Clone, Copy)]
 enum Part {

@@ -2,11 +2,8 @@
 
 use itertools::{Itertools, iproduct};
 
+use crate::design::{Design, Flow, Queuing, Router, Size, Topology};
 use crate::network::Network;
-
-/// The keys of the given design that every candidate has too: those that its users can see.
-const KEPT_KEYS: [&str; 7] =
-    ["data_width", "ordering", "loopback", "reset", "flows", "broadcast", "sideband"];
 
 /// No switch with more ports than this is tried, unless it is a single bus.
 const MOST_PORTS: usize = 64;
@@ -14,63 +11,74 @@ const MOST_PORTS: usize = 64;
 const LONGEST_ROW: usize = 32;
 const MOST_JOINED: usize = 8;
 
-/// A design file, which may yet be refused.
+/// A design, which may yet be refused.
 pub struct Candidate {
     /// Fit for a file's name.
     pub name: String,
-    pub text: String,
+    pub keys: Design,
 }
 
-/// A part of a candidate's name, and its keys in YAML.
-type Choice = (String, String);
+/// A part of a candidate's name, and its keys.
+type Choice<T> = (String, T);
 
+/// Each has those keys of the base that its users can see.
 pub fn candidates(base: &Network) -> Vec<Candidate> {
-    let kept = KEPT_KEYS.iter().filter_map(|key| Some((key, base.design.node(key)?)));
-    let kept = kept.map(|(key, node)| format!("{key}: {}\n", node.to_yaml())).join("");
-    let longest = base.design.options.max_packet_length;
-    let longest = longest.map_or(String::new(), |beats| format!(", max_packet_length: {beats}"));
-    let routings: &[_] = match base.design.keep_order {
-        true => &[("", "")],
-        false => &[("", ""), ("_adaptive", "routing: adaptive\n")],
+    let given = &base.design.given;
+    let kept = Design {
+        name: Some(base.name().into()),
+        data_width: given.data_width,
+        ordering: given.ordering,
+        loopback: given.loopback,
+        reset: given.reset,
+        flows: if given.endpoints.is_empty() { given.flows.clone() } else { numbered_flows(base) },
+        broadcast: given.broadcast,
+        sideband: given.sideband.clone(),
+        ..Design::default()
     };
-    let candidate = |((kind, topology), &(way, routing), (queues, router)): (Choice, _, Choice)| {
-        let top = base.name();
+    let routings = [None, Some("adaptive")];
+    let routings = &routings[..if base.design.keep_order { 1 } else { 2 }];
+    let choices = iproduct!(topologies(base.inputs(), base.outputs()), routings, routers());
+    let candidates = choices.map(|((kind, topology), routing, (queues, router))| {
+        let router = Router { max_packet_length: given.router.max_packet_length, ..router };
         Candidate {
-            name: format!("{kind}{way}_{queues}"),
-            text: format!(
-                "name: {top}\ntopology: {{kind: {topology}}}\n{routing}router: {{{router}{longest}}}\n{kept}"
-            ),
+            name: [Some(&*kind), *routing, Some(&queues)].into_iter().flatten().join("_"),
+            keys: Design { topology, routing: routing.map(String::from), router, ..kept.clone() },
         }
-    };
-    iproduct!(topologies(base.inputs(), base.outputs()), routings, routers())
-        .map(candidate)
-        .collect()
+    });
+    candidates.collect()
 }
 
-fn routers() -> Vec<Choice> {
-    let plain = |depth| (format!("depth{depth}"), format!("buffer_depth: {depth}"));
-    let with = |name: &str, key: &str, depth| {
-        let (plain_name, keys) = plain(depth);
-        (format!("{name}_{plain_name}"), format!("{keys}, {key}"))
+fn numbered_flows(base: &Network) -> Vec<Flow> {
+    let flow = |source: usize| {
+        let ranges = base.verified.flows.destinations(source).iter();
+        Flow::new([source], ranges.map(|range| range.start..=range.end - 1))
     };
-    let mut routers = Vec::from([1, 2, 4, 8].map(plain));
+    (0..base.inputs()).map(flow).filter(|flow| !flow.to.is_empty()).collect()
+}
+
+fn routers() -> Vec<Choice<Router>> {
+    let router = |name: &str, buffer_depth, virtual_channels, queuing| {
+        let keys = Router { buffer_depth, virtual_channels, queuing, ..Router::default() };
+        (format!("{name}depth{buffer_depth}"), keys)
+    };
+    let mut routers = Vec::from([1, 2, 4, 8].map(|depth| router("", depth, None, Queuing::Input)));
     for depth in [2, 4] {
-        routers.push(with("2channels", "virtual_channels: 2", depth));
-        routers.push(with("4channels", "virtual_channels: 4", depth));
-        routers.push(with("output", "queuing: output", depth));
+        routers.push(router("2channels_", depth, Some(2), Queuing::Input));
+        routers.push(router("4channels_", depth, Some(4), Queuing::Input));
+        routers.push(router("output_", depth, None, Queuing::Output));
     }
-    routers.push(with("virtual_output", "queuing: virtual_output", 4));
+    routers.push(router("virtual_output_", 4, None, Queuing::VirtualOutput));
     routers
 }
 
-fn topologies(inputs: usize, outputs: usize) -> Vec<Choice> {
-    let size =
-        if inputs == outputs { inputs.to_string() } else { format!("[{inputs}, {outputs}]") };
-    let mut found = vec![("bus".into(), format!("bus, size: {size}"))];
+fn topologies(inputs: usize, outputs: usize) -> Vec<Choice<Topology>> {
+    let size = Size([inputs, outputs].into_iter().dedup().collect());
+    let bus = Topology::sized("bus", size.clone());
+    let mut found = vec![("bus".into(), bus.clone())];
     if inputs.max(outputs) <= MOST_PORTS || inputs != outputs {
-        found.push(("crossbar".into(), format!("crossbar, size: {size}")));
+        found.push(("crossbar".into(), Topology::sized("crossbar", size)));
         for buses in [2, 4].into_iter().filter(|&buses| buses < inputs.min(outputs)) {
-            found.push((format!("{buses}buses"), format!("bus, size: {size}, buses: {buses}")));
+            found.push((format!("{buses}buses"), Topology { buses: Some(buses), ..bus.clone() }));
         }
     }
     if inputs == outputs {
@@ -78,41 +86,40 @@ fn topologies(inputs: usize, outputs: usize) -> Vec<Choice> {
         for each in (1..=8).filter(|each| inputs.is_multiple_of(*each) && inputs / each > 1) {
             found.extend(direct(inputs / each).into_iter().map(|(name, keys)| match each {
                 1 => (name, keys),
-                _ => (format!("{name}_by{each}"), format!("{keys}, concentration: {each}")),
+                _ => (format!("{name}_by{each}"), Topology { concentration: Some(each), ..keys }),
             }));
         }
     }
     found
 }
 
-fn indirect(size: usize) -> Vec<Choice> {
+fn indirect(size: usize) -> Vec<Choice<Topology>> {
     let mut found = Vec::new();
     for radix in [2, 3, 4, 8].into_iter().filter(|&radix| radix < size) {
-        let kinds = if radix == 4 { &["butterfly", "clos"][..] } else { &["butterfly"] };
-        let choice = |kind| {
-            (format!("{kind}_radix{radix}"), format!("{kind}, size: {size}, radix: {radix}"))
-        };
-        found.extend(kinds.iter().map(choice));
+        for kind in if radix == 4 { &["butterfly", "clos"][..] } else { &["butterfly"] } {
+            let keys = Topology { radix: Some(radix), ..Topology::sized(kind, size) };
+            found.push((format!("{kind}_radix{radix}"), keys));
+        }
     }
     for (half, levels) in iproduct!(2..=8usize, 2..=4) {
-        if 2 * half.pow(levels) == size {
-            let ports = 2 * half;
-            let keys = format!("fat_tree, switch_ports: {ports}, levels: {levels}");
-            found.push((format!("fat_tree_{ports}ports"), keys));
+        if 2 * half.pow(levels as u32) == size {
+            let (switch_ports, levels) = (Some(2 * half), Some(levels));
+            let keys = Topology { switch_ports, levels, ..Topology::new("fat_tree") };
+            found.push((format!("fat_tree_{}ports", 2 * half), keys));
         }
     }
     found
 }
 
-fn direct(nodes: usize) -> Vec<Choice> {
-    let sized = |kind: &str| (format!("{kind}{nodes}"), format!("{kind}, size: {nodes}"));
+fn direct(nodes: usize) -> Vec<Choice<Topology>> {
+    let sized = |kind: &str| (format!("{kind}{nodes}"), Topology::sized(kind, nodes));
     let short = (1..=nodes.isqrt()).rfind(|side| nodes.is_multiple_of(*side)).unwrap_or(1);
     let long = nodes / short;
-    let grid = |kind| (format!("{kind}{long}x{short}"), format!("{kind}, size: [{long}, {short}]"));
-    let one_way = (format!("one_way_ring{nodes}"), format!("ring, size: {nodes}, one_way: true"));
+    let grid = |kind| (format!("{kind}{long}x{short}"), Topology::sized(kind, [long, short]));
+    let one_way = Topology { one_way: Some(true), ..Topology::sized("ring", nodes) };
     let kinds = [
         (nodes <= LONGEST_ROW, sized("line")),
-        ((3..=LONGEST_ROW).contains(&nodes), one_way),
+        ((3..=LONGEST_ROW).contains(&nodes), (format!("one_way_ring{nodes}"), one_way)),
         ((3..=LONGEST_ROW).contains(&nodes), sized("ring")),
         (short > 1, grid("mesh")),
         (short > 1 && long > 2, grid("torus")),

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Curve, Mean, Rig, Sweep};
+use crate::design;
 use crate::error::Result;
 use crate::fpga::Area;
 use crate::network::Network;
@@ -48,7 +49,7 @@ pub struct Exploration<'a> {
 
 pub struct Design {
     pub name: String,
-    pub text: String,
+    pub keys: design::Design,
     pub estimated_luts: usize,
     pub area: Option<Area>,
     pub saturation: Mean,
@@ -72,7 +73,7 @@ impl Design {
     }
 
     fn network(&self) -> Result<Network> {
-        Network::from_text(&self.name, &self.text, &[])
+        Network::from_design(&self.keys)
     }
 }
 
@@ -128,13 +129,13 @@ impl Exploration<'_> {
     }
 
     /// `None` for a candidate that is refused, such as a crossbar with virtual channels.
-    fn screen(&self, Candidate { name, text }: Candidate) -> Result<Option<Design>> {
-        let Ok(network) = Network::from_text(&name, &text, &[]) else { return Ok(None) };
+    fn screen(&self, Candidate { name, keys }: Candidate) -> Result<Option<Design>> {
+        let Ok(network) = Network::from_design(&keys) else { return Ok(None) };
         let estimated_luts = area::estimate(&Plan::new(&network));
         let (saturation, latency) = Default::default();
         let mut design = Design {
             name,
-            text,
+            keys,
             estimated_luts,
             area: None,
             saturation,

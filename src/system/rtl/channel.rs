@@ -125,7 +125,7 @@ impl<'a> Adapter<'a> {
         Self { system, index, body, network, own, taps: Vec::new(), crossings: Vec::new() }
     }
 
-    pub fn endpoint(&self) -> &'a crate::spec::Endpoint {
+    pub fn endpoint(&self) -> &'a crate::design::checked::Endpoint {
         &self.system.endpoints[self.index]
     }
 
@@ -215,8 +215,8 @@ impl<'a> Adapter<'a> {
             .comment(&format!("The {name}s cross between the clock `{clock}` and the network's."));
         // Eight entries cover a pointer's round trip, and so keep a burst at its full rate.
         let (data, other) = match endpoint.protocol {
-            crate::spec::Protocol::Axi4 => (3, 2),
-            crate::spec::Protocol::Axi4Lite => (2, 2),
+            crate::design::checked::Protocol::Axi4 => (3, 2),
+            crate::design::checked::Protocol::Axi4Lite => (2, 2),
             _ if endpoint.pipelined => (2, 2),
             _ => (1, 1),
         };

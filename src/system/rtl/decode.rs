@@ -72,7 +72,7 @@ impl Adapter<'_> {
             }
             let hit = self.body.define(&format!("{name}_{}_hit", target.name), 1, &test);
             let hit = self.body.read(&hit);
-            cases.push((hit.clone(), target.place));
+            cases.push((hit.clone(), target.index));
             hits.push(hit);
         }
         let [width, _] = self.index_widths(Cargo::Reads);

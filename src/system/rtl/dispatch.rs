@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::bits::Bits;
 use super::channel::{Adapter, Channel, Path};
-use crate::spec::Protocol;
+use crate::design::checked::Protocol;
 use crate::system::layout::SLOT_BITS;
 
 impl Adapter<'_> {

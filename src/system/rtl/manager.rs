@@ -3,7 +3,7 @@
 use super::bits::Bits;
 use super::channel::{Adapter, Channel, Path};
 use super::command_signals;
-use crate::spec::Protocol;
+use crate::design::checked::Protocol;
 use crate::system::Cargo;
 use crate::system::layout::bits_for;
 

@@ -18,7 +18,7 @@ use itertools::Itertools;
 pub use body::Port;
 
 use super::{Cargo, Plane, System};
-use crate::spec::{Endpoint, Protocol, Role};
+use crate::design::checked::{Endpoint, Protocol, Role};
 use crate::verilog::syntax::Wire;
 use crate::verilog::{Module, StreamPorts, Style};
 use bits::Bits;
@@ -172,7 +172,7 @@ impl<'a> Top<'a> {
     /// Returns the ports that the endpoint gives the top module.
     fn add_endpoint(&mut self, adapter: &Adapter, module: &str) -> Vec<Port> {
         let endpoint = adapter.endpoint();
-        let Endpoint { name, place, .. } = endpoint;
+        let Endpoint { name, index: place, .. } = endpoint;
         self.body.comment(&format!("Endpoint `{name}`: {} at place {place}.", endpoint.kind()));
         let mut instance = self.body.instance(module, &format!("{name}_endpoint"));
         instance.clock("", &self.domains[&None]);

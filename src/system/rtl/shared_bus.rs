@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use super::channel::{Adapter, Channel, Path};
-use crate::spec::Protocol;
+use crate::design::checked::Protocol;
 use crate::system::layout::bits_for;
 
 /// The wires on the port's side of the block `shared_bus`. The last four are still to be driven.

@@ -13,7 +13,7 @@ const CROSSING_BITS: usize = 3;
 
 impl Adapter<'_> {
     pub fn stream(&mut self) {
-        let (place, network) = (self.endpoint().place, &self.system.plane(Cargo::Streams).network);
+        let (place, network) = (self.endpoint().index, &self.system.plane(Cargo::Streams).network);
         if place < network.inputs() {
             self.source();
         }
@@ -52,7 +52,7 @@ impl Adapter<'_> {
         let places = self
             .system
             .targets(self.index)
-            .map(|target| target.place as u128)
+            .map(|target| target.index as u128)
             .sorted()
             .collect_vec();
         let dest = beat.get("dest");

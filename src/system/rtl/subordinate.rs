@@ -6,7 +6,7 @@ use super::bits::{Bits, number};
 use super::channel::{Adapter, Channel, Path};
 use super::decode::choose;
 use super::{answer_signals, command_signals};
-use crate::spec::{Protocol, Region};
+use crate::design::checked::{Protocol, Region};
 use crate::system::layout::bits_for;
 
 impl Adapter<'_> {
@@ -46,7 +46,7 @@ impl Adapter<'_> {
             request.set("last", self.tap(inward, "m_axis_tlast", 1));
         }
         request.set("addr", request.get("addr").slice(0, system.layout.offset_in(self.endpoint())));
-        let places = system.senders(self.index).map(|manager| manager.place).collect_vec();
+        let places = system.senders(self.index).map(|manager| manager.index).collect_vec();
         let (bits, [dest_width, source_width]) =
             (bits_for(places.len()), self.index_widths(inward));
         let source =

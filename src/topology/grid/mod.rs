@@ -7,15 +7,16 @@ use itertools::Itertools;
 
 use super::direct::{Direct, binary_name, bit_names, label_bits};
 use super::request::product;
-use super::{Kind, Request};
+use super::{Kind, Request, SizeIs};
+use crate::design::{MAX_ENDPOINTS, Problem, field};
 use crate::netlist::{Address, Channels, Layout, Netlist};
 use crate::route::{Decision, Expr};
-use crate::spec::{MAX_ENDPOINTS, Problem};
 
 pub const LINE: Kind = Kind {
     name: "line",
     summary: "a row of switches",
     routings: &["dimension_order", "minimal"],
+    size: SizeIs::Count,
     starter: "size: 4",
     samples: &[
         "topology: {kind: line, size: 3}",
@@ -30,6 +31,7 @@ pub const RING: Kind = Kind {
     summary: "a closed row; packets take the shorter way round",
     keys: TORUS.keys,
     routings: &["minimal", "dimension_order"],
+    size: SizeIs::Count,
     starter: "size: 8",
     samples: &[
         "topology: {kind: ring, size: 6}",
@@ -45,6 +47,7 @@ pub const MESH: Kind = Kind {
     summary: "a grid of any number of dimensions",
     keys: &["size", "concentration"],
     routings: &["xy", "yx", "dimension_order", "west_first", "odd_even", "adaptive", "valiant"],
+    size: SizeIs::Sides,
     starter: "size: [4, 4]",
     samples: &[
         "topology: {kind: mesh, size: [3, 2]}",
@@ -70,6 +73,7 @@ pub const HYPERCUBE: Kind = Kind {
     name: "hypercube",
     summary: "a power of two of switches, joined where their labels differ in one bit",
     routings: &["e_cube", "dimension_order", "adaptive", "valiant"],
+    size: SizeIs::Count,
     starter: "size: 16",
     samples: &[
         "topology: {kind: hypercube, size: 8}",
@@ -124,15 +128,15 @@ impl Plain {
 }
 
 fn sides(request: &Request) -> Result<Vec<usize>, Problem> {
-    let size = request.keys.require("size", "[4, 4]")?;
-    match size.sides(1..=MAX_ENDPOINTS)? {
+    let size = field!(request.keys, size).require("[4, 4]")?;
+    match size.sides()? {
         sides if sides.len() <= MAX_DIMENSIONS => Ok(sides),
         _ => Err(size.must_be(&format!("a list of at most {MAX_DIMENSIONS} sides"))),
     }
 }
 
 fn wrapped(request: &Request, sides: &[usize]) -> Result<Netlist, Problem> {
-    let one_way = request.keys.boolean_or("one_way", false)?;
+    let one_way = request.keys.value.one_way.unwrap_or(false);
     grid(request, sides, |side| match side {
         1 => Wiring::Open,
         2 => Wiring::Pair,
@@ -173,7 +177,7 @@ fn build(
 ) -> Result<Direct, Problem> {
     if matches!(request.routing, "west_first" | "odd_even") && axes.len() != 2 {
         let cause = format!("`routing: {}` is for a mesh of two dimensions", request.routing);
-        let problem = request.keys.require("size", "[4, 4]")?.problem(cause);
+        let problem = field!(request.keys, size).require("[4, 4]")?.problem(cause);
         return Err(problem.help("`routing: adaptive` works in any number"));
     }
     // The routings that pick paths give channels meanings of their own.

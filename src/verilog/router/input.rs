@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::choosing::{Chooser, stored_route};
 use super::{Layout, Writer, for_each_target, handshake};
+use crate::design::checked::{Queuing, Switching};
 use crate::plan::{FieldSet, InputLane, Plan, Port, RouterClass};
-use crate::spec::{Queuing, Switching};
 use crate::verilog::Style;
 use crate::verilog::expr::Definition;
 use crate::verilog::syntax::{Wire, concat, concat_wires, literal};

@@ -16,8 +16,8 @@ pub use input::entry_name;
 use super::expr::{Printer, Table, constant_port, dice};
 use super::syntax::{Wire, literal};
 use super::{Module, Style};
+use crate::design::checked::Options;
 use crate::plan::{FieldSet, Fixed, InputLane, OutputLane, Plan, Port, RouterClass};
-use crate::spec::Options;
 
 const MEMBERS_NAMED: usize = 8;
 

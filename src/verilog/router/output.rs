@@ -4,8 +4,8 @@ use askama::Template;
 use itertools::Itertools;
 
 use super::{Layout, Writer, for_each_source, for_each_target};
+use crate::design::checked::Arbiter;
 use crate::plan::{Join, OutputLane, Port};
-use crate::spec::Arbiter;
 use crate::verilog::Style;
 use crate::verilog::syntax::{Wire, pack};
 

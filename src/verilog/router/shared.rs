@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use super::input::{entry_name, pop};
 use super::{Writer, for_each_source, for_each_target, handshake};
+use crate::design::checked::Queuing;
 use crate::plan::{FieldSet, InputLane, OutputLane, Port};
 use crate::route::width_of;
-use crate::spec::Queuing;
 use crate::verilog::Style;
 use crate::verilog::syntax::{Wire, concat_wires, pack};
 

@@ -1,11 +1,12 @@
 //! The router's options, and which of them go together.
 
-use super::design::Reader;
-use super::node::Node;
+use crate::design::router::MAX_PACKET_LENGTH;
+use crate::design::{
+    self, Arbiter, Control, Design, Field, FlowControl, Key, MAX_WIDTH, Problems, Queuing, field,
+};
 
 /// A shared pool lets one input hold this many times `buffer_depth`.
 const POOL_SHARE: usize = 4;
-const MAX_PACKET_LENGTH: usize = 1 << 20;
 /// Every input of every switch stores a broadcast.
 const MAX_BROADCAST_LENGTH: usize = 1024;
 
@@ -17,21 +18,6 @@ pub enum Switching {
     Circuit,
     /// Circuits that `cfg_settings` sets, and not packets.
     Central,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Queuing {
-    Input,
-    VirtualOutput,
-    Output,
-    Shared,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arbiter {
-    RoundRobin,
-    FixedPriority,
-    Weighted,
 }
 
 #[derive(Clone, Debug)]
@@ -56,62 +42,60 @@ impl Switching {
 
 impl Queuing {
     /// Whether an input has a queue for each of its outputs.
-    pub fn is_per_output(self) -> bool {
+    pub(crate) fn is_per_output(self) -> bool {
         matches!(self, Self::VirtualOutput | Self::Output)
     }
 
     /// The most flits in one queue.
-    pub fn capacity(self, buffer_depth: usize) -> usize {
+    pub(crate) fn capacity(self, buffer_depth: usize) -> usize {
         if self == Self::Shared { POOL_SHARE * buffer_depth } else { buffer_depth }
     }
 }
 
+struct Reader<'a>(&'a Design, &'a mut Problems);
+
+impl Reader<'_> {
+    fn refuse(&mut self, path: &str, cause: &str, help: &str) {
+        self.1.push(Key::from(path).problem(cause).help(help));
+    }
+}
+
 impl Options {
-    pub(super) fn read(reader: &mut Reader, data_width: usize, buffer_depth: usize) -> Self {
-        let switching = [
-            ("wormhole", Switching::Wormhole),
-            ("cut_through", Switching::CutThrough),
-            ("store_and_forward", Switching::StoreAndForward),
-            ("circuit", Switching::Circuit),
-        ];
-        let queuing = [
-            ("input", Queuing::Input),
-            ("virtual_output", Queuing::VirtualOutput),
-            ("output", Queuing::Output),
-            ("shared", Queuing::Shared),
-        ];
-        let arbiter = [
-            ("round_robin", Arbiter::RoundRobin),
-            ("fixed_priority", Arbiter::FixedPriority),
-            ("weighted", Arbiter::Weighted),
-        ];
-        let mut switching = reader.choice("router.switching", &switching);
-        if reader.choice("router.control", &[("distributed", false), ("central", true)]) {
-            if switching != Switching::Circuit {
-                let cause = "only circuits can be set centrally: packets find their own way";
-                reader.refuse("router.control", cause, "add `switching: circuit`");
-            }
-            switching = Switching::Central;
+    pub(super) fn new(
+        design: &Field<Design>,
+        data_width: usize,
+        buffer_depth: usize,
+        problems: &mut Problems,
+    ) -> Self {
+        let router = &design.value.router;
+        let length = field!(design, router.max_packet_length).optional(1..=MAX_PACKET_LENGTH);
+        let user_width = field!(design, sideband.user_width).integer(0..=MAX_WIDTH);
+        let keep = field!(design, sideband.keep);
+        if *keep.value && !data_width.is_multiple_of(8) {
+            let cause = format!("`tkeep` marks bytes, and {data_width} bits are not whole bytes");
+            problems.push(keep.problem(cause).help("make `data_width` a multiple of 8"));
         }
-        let length = |node: &Node| node.integer(1..=MAX_PACKET_LENGTH).map(Some);
-        let keep_width = |node: &Node| match node.boolean()? {
-            false => Ok(0),
-            true if data_width.is_multiple_of(8) => Ok(data_width / 8),
-            true => Err(node
-                .problem(format!("`tkeep` marks bytes, and {data_width} bits are not whole bytes"))
-                .help("make `data_width` a multiple of 8")),
-        };
         let options = Self {
-            switching,
-            max_packet_length: reader.or("router.max_packet_length", length, None),
-            uses_credits: reader
-                .choice("router.flow_control", &[("ready_valid", false), ("credit", true)]),
-            queuing: reader.choice("router.queuing", &queuing),
-            arbiter: reader.choice("router.arbiter", &arbiter),
-            broadcast: reader.or("broadcast", Node::boolean, false),
-            keep_width: reader.or("sideband.keep", keep_width, 0),
-            user_width: reader.or("sideband.user_width", |node| node.integer(0..=4096), 0),
+            switching: match router.switching {
+                _ if router.control == Control::Central => Switching::Central,
+                design::Switching::Wormhole => Switching::Wormhole,
+                design::Switching::CutThrough => Switching::CutThrough,
+                design::Switching::StoreAndForward => Switching::StoreAndForward,
+                design::Switching::Circuit => Switching::Circuit,
+            },
+            max_packet_length: problems.note(length).flatten(),
+            uses_credits: router.flow_control == FlowControl::Credit,
+            queuing: router.queuing,
+            arbiter: router.arbiter,
+            broadcast: design.value.broadcast,
+            keep_width: if *keep.value { data_width / 8 } else { 0 },
+            user_width: problems.note(user_width).unwrap_or(0),
         };
+        let reader = &mut Reader(design.value, problems);
+        if router.control == Control::Central && router.switching != design::Switching::Circuit {
+            let cause = "only circuits can be set centrally: packets find their own way";
+            reader.refuse("router.control", cause, "add `switching: circuit`");
+        }
         options.check_lengths(reader, buffer_depth);
         options.check_together(reader);
         options
@@ -121,7 +105,7 @@ impl Options {
         let holds_packets = self.switching.holds_packets();
         let add_length = "add `router.max_packet_length`, in beats";
         match self.max_packet_length {
-            None if reader.has("router.max_packet_length") => {}
+            None if reader.0.router.max_packet_length.is_some() => {}
             None if holds_packets => reader.refuse(
                 "router.switching",
                 "this switching keeps a whole packet in a queue, so it must know the longest",
@@ -170,7 +154,7 @@ impl Options {
                 "use `switching: wormhole`, or another `queuing`",
             );
         }
-        if self.arbiter != Arbiter::Weighted {
+        if self.arbiter != Arbiter::Weighted && !reader.0.router.weights.is_empty() {
             let cause = "only the weighted arbiter reads `weights`";
             reader.refuse("router.weights", cause, "add `arbiter: weighted`");
         }

@@ -1,14 +1,16 @@
 //! A design's text and overrides, and messages that point into them.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
+use annotate_snippets::{
+    AnnotationKind, Element, Group, Level, Origin as Place, Renderer, Snippet,
+};
 use itertools::Itertools;
 
 use super::node::Node;
-use super::problem::{Origin, Problem, Problems};
-use super::yaml;
+use super::problem::{Detail, Origin, Problem, Problems};
+use super::reader::{self, Kinds};
+use super::{Design, name, yaml};
 use crate::error::{Error, Result};
 use crate::text::{self, MAX_MISTAKES_SHOWN};
 
@@ -16,13 +18,47 @@ const MAX_FILE_MIB: u64 = 4;
 /// In bytes. Showing a part of a line takes memory for all of it.
 const MAX_LINE_SHOWN: usize = 20_000;
 
+/// A design that is yet to be checked, with the text that it came from, if any.
+#[derive(Clone)]
+pub struct Draft {
+    pub design: Design,
+    /// What the reader could not take.
+    pub mistakes: Problems,
+    /// Whether its `name` is only the default, which may give way.
+    pub is_named_by_stem: bool,
+    written: Option<(Source, Node)>,
+}
+
+impl From<Design> for Draft {
+    fn from(design: Design) -> Self {
+        Self { design, mistakes: Problems::default(), is_named_by_stem: false, written: None }
+    }
+}
+
+impl Draft {
+    pub fn error(&self, problems: impl Into<Problems>) -> Error {
+        Error::Input(self.describe(problems))
+    }
+
+    /// The problems in file order, each with its position and its line of text, or with its key.
+    pub fn describe(&self, problems: impl Into<Problems>) -> String {
+        let Problems(problems) = problems.into();
+        let shown = match &self.written {
+            Some((source, root)) => source.show_all(root, problems),
+            None => (problems.iter())
+                .map(|it| render(Place::path(&it.key.0), &it.cause, it.help.as_deref()))
+                .collect(),
+        };
+        let more = (shown.len() > MAX_MISTAKES_SHOWN).then(|| "more mistakes are not shown".into());
+        shown.into_iter().take(MAX_MISTAKES_SHOWN).chain(more).join("\n\nerror: ")
+    }
+}
+
 /// The text of a design, with `KEY=VALUE` overrides.
 #[derive(Clone, Debug)]
 pub struct Source {
     path: String,
-    text: Arc<str>,
-    /// Of the text alone, once it has been parsed.
-    tree: Arc<OnceLock<Node>>,
+    text: String,
     overrides: Vec<String>,
 }
 
@@ -33,31 +69,29 @@ impl Source {
 
     pub fn new(path: &str, text: &str, overrides: &[String]) -> Self {
         let (path, overrides) = (path.to_owned(), overrides.to_vec());
-        Self { path, text: text.into(), tree: Arc::default(), overrides }
+        Self { path, text: text.into(), overrides }
     }
 
-    /// The same with more overrides.
-    pub fn with(&self, overrides: impl IntoIterator<Item = String>) -> Self {
-        let mut source = self.clone();
-        source.overrides.extend(overrides);
-        source
-    }
-
-    /// The file's name without folder or ending.
-    pub fn stem(&self) -> &str {
-        Path::new(&self.path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    /// Reads all it can. A design without a `name` gets the file's stem.
+    pub fn draft(self, kinds: Kinds) -> Result<Draft> {
+        let (root, mut mistakes) = (self.parse()?, Problems::default());
+        let design = reader::read(&root, kinds, &mut mistakes);
+        let is_read = design.is_some();
+        let mut design = design.unwrap_or_default();
+        let stem = Path::new(&self.path).file_stem().and_then(|stem| stem.to_str());
+        let is_named_by_stem = design.name.is_none();
+        design.name.get_or_insert_with(|| name::from_stem(stem.unwrap_or_default()));
+        let draft = Draft { design, mistakes, is_named_by_stem, written: Some((self, root)) };
+        if is_read { Ok(draft) } else { Err(draft.error(draft.mistakes.clone())) }
     }
 
     /// The tree of the file, with the overrides applied.
-    pub fn parse(&self) -> Result<Node> {
+    fn parse(&self) -> Result<Node> {
         let mut root = self.parse_file()?;
         for (index, setting) in self.overrides.iter().enumerate() {
             let origin = Origin::Override(index);
-            let refuse = |cause: String| {
-                self.error(
-                    Problem::new(origin, cause).help("for example `--set router.buffer_depth=4`"),
-                )
-            };
+            let help = Some("for example `--set router.buffer_depth=4`");
+            let refuse = |cause: String| Error::Input(self.show(origin, &cause, help));
             let Some((path, value)) = setting.split_once('=') else {
                 return Err(refuse("an override must be KEY=VALUE".into()));
             };
@@ -72,10 +106,7 @@ impl Source {
     }
 
     fn parse_file(&self) -> Result<Node> {
-        if let Some(root) = self.tree.get() {
-            return Ok(root.clone());
-        }
-        let root = yaml::parse(&self.text, "design", None).map_err(|error| {
+        yaml::parse(&self.text, "design", None).map_err(|error| {
             let before = self.text.get(..error.offset).unwrap_or_default();
             let line = self.text.lines().nth(before.matches('\n').count()).unwrap_or_default();
             let help = match line.trim_start_matches(' ').chars().next() {
@@ -84,32 +115,32 @@ impl Source {
                 _ => None,
             };
             Error::Input(self.at_offset(error.offset, &error.cause, help))
-        })?;
-        Ok(self.tree.get_or_init(|| root).clone())
+        })
     }
 
-    pub fn error(&self, problems: impl Into<Problems>) -> Error {
-        Error::Input(self.describe(problems))
+    fn show_all(&self, root: &Node, problems: Vec<Problem>) -> Vec<String> {
+        let place = |Problem { key, cause, help, detail, .. }| {
+            let (origin, cause) = match (&detail, root.find(&key)) {
+                (Detail::Misread(origin) | Detail::NoNumber(origin), _) => (*origin, cause),
+                (Detail::MustBe(wanted), Ok(node)) => (node.origin, node.must_be(wanted)),
+                (_, Ok(node) | Err(node)) => (node.origin, cause),
+            };
+            (origin, matches!(detail, Detail::NoNumber(_)), cause, help)
+        };
+        let placed = problems.into_iter().map(place).sorted_by_key(|it| (it.0, it.1));
+        let placed = placed.dedup_by(|kept, (origin, is_vague, ..)| kept.0 == *origin && *is_vague);
+        placed.map(|(origin, _, cause, help)| self.show(origin, &cause, help.as_deref())).collect()
     }
 
-    /// The problems in file order, each with its position and its line of text.
-    pub fn describe(&self, problems: impl Into<Problems>) -> String {
-        let Problems(mut problems) = problems.into();
-        problems.sort_by_key(|problem| problem.origin);
-        let shown = problems.iter().take(MAX_MISTAKES_SHOWN).map(|problem| {
-            let (cause, help) = (&problem.cause, problem.help.as_deref());
-            match problem.origin {
-                Origin::File(offset) => self.at_offset(offset, cause, help),
-                Origin::Override(index) => {
-                    let setting = &self.overrides[index];
-                    let mark = AnnotationKind::Primary.span(0..setting.len());
-                    render(Snippet::source(setting).path("--set").annotation(mark), cause, help)
-                }
+    fn show(&self, origin: Origin, cause: &str, help: Option<&str>) -> String {
+        match origin {
+            Origin::File(offset) => self.at_offset(offset, cause, help),
+            Origin::Override(index) => {
+                let setting = &self.overrides[index];
+                let mark = AnnotationKind::Primary.span(0..setting.len());
+                render(Snippet::source(setting).path("--set").annotation(mark), cause, help)
             }
-        });
-        let more =
-            (problems.len() > MAX_MISTAKES_SHOWN).then(|| "more mistakes are not shown".to_owned());
-        shown.chain(more).join("\n\nerror: ")
+        }
     }
 
     fn at_offset(&self, offset: usize, cause: &str, help: Option<&str>) -> String {
@@ -118,7 +149,7 @@ impl Source {
         let head = before.rsplit('\n').next().unwrap_or_default();
         let tail = rest.lines().next().unwrap_or_default();
         if head.len() + tail.len() > MAX_LINE_SHOWN {
-            let place = annotate_snippets::Origin::path(&self.path).line(number);
+            let place = Place::path(&self.path).line(number);
             return render(place.char_column(head.chars().count() + 1), cause, help);
         }
         let mark = AnnotationKind::Primary.span(head.len()..head.len() + token_length(tail));

@@ -1,6 +1,6 @@
-//! Mistakes in a design, each tied to the text that caused it.
+//! Mistakes in a design, each tied to the key that caused it.
 
-use std::ops::RangeInclusive;
+use crate::text::{excerpt, suggest};
 
 /// Each mistake may cost a search for a suggestion, and a long list may hold thousands.
 const MOST_IN_A_LIST: usize = 20;
@@ -14,36 +14,81 @@ pub enum Origin {
     Override(usize),
 }
 
+/// A path into a design, such as `endpoints[2].at`. The empty one is the whole design.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Key(pub(super) String);
+
+impl From<&str> for Key {
+    fn from(path: &str) -> Self {
+        Self(path.into())
+    }
+}
+
+impl Key {
+    pub fn join(&self, rest: &Self) -> Self {
+        let has_dot = !(self.0.is_empty() || rest.0.is_empty() || rest.0.starts_with('['));
+        Self([self.0.as_str(), if has_dot { "." } else { "" }, &rest.0].concat())
+    }
+
+    pub fn item(&self, index: usize) -> Self {
+        Self(format!("{}[{index}]", self.0))
+    }
+
+    /// Its keys and indices.
+    pub(super) fn steps(&self) -> impl Iterator<Item = &str> {
+        self.0.split(['.', '[', ']']).filter(|step| !step.is_empty())
+    }
+
+    /// The last of its keys.
+    pub fn name(&self) -> &str {
+        self.steps().filter(|step| step.parse::<usize>().is_err()).last().unwrap_or("design")
+    }
+
+    pub fn problem(&self, cause: impl Into<String>) -> Problem {
+        let (key, cause) = (self.clone(), cause.into());
+        Problem { key, cause, help: None, detail: Detail::Plain, others: Vec::new() }
+    }
+
+    /// This key is needed and not given. `example` is a value for it.
+    pub fn missing(&self, example: &str) -> Problem {
+        let (parent, name) = self.0.rsplit_once('.').unwrap_or(("", &self.0));
+        let problem = self.problem(format!("`{}` has no `{name}`", Self::from(parent).name()));
+        problem.help(format!("add one, such as `{name}: {example}`"))
+    }
+}
+
+/// The cause and the help for a key that is not among those `known` in its section.
+pub fn unknown_key(key: &str, section: &str, known: &[&str]) -> (String, String) {
+    let help =
+        if key.contains(':') { "put a space after the colon".into() } else { suggest(key, known) };
+    (format!("unknown key `{}` in `{section}`", excerpt(key)), help)
+}
+
 /// One mistake: its cause, and what to do about it.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    pub(super) origin: Origin,
+    pub(super) key: Key,
     pub(super) cause: String,
     pub(super) help: Option<String>,
-    pub(super) wanted: Option<Box<Wanted>>,
+    pub(super) detail: Detail,
     /// Further mistakes that are independent of this one, and have no others themselves.
-    others: Vec<Problem>,
+    pub(super) others: Vec<Problem>,
 }
 
-/// What would have been accepted in place of a wrong value.
 #[derive(Clone, Debug)]
-pub enum Wanted {
-    Boolean,
-    Integer(RangeInclusive<usize>),
-    Word(Vec<String>),
+pub enum Detail {
+    Plain,
+    /// What the value must be, so that the message can show it as it was written.
+    MustBe(Box<str>),
+    /// The reader could not take what is written here, and left it out.
+    Misread(Origin),
+    /// The reader found no number here. Any later problem in this place says more.
+    NoNumber(Origin),
 }
 
 impl Problem {
-    pub(super) fn new(origin: Origin, cause: String) -> Self {
-        Self { origin, cause, help: None, wanted: None, others: Vec::new() }
-    }
-
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
-    }
-
-    pub(super) fn wanting(self, wanted: Wanted) -> Self {
-        Self { wanted: Some(Box::new(wanted)), ..self }
     }
 
     /// Both values, or the mistakes in either.
@@ -60,7 +105,7 @@ impl Problem {
 }
 
 /// Collects independent mistakes, so that one run reports them all.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Problems(pub(super) Vec<Problem>);
 
 impl Problems {
@@ -106,9 +151,10 @@ impl Problems {
         self.0.len() >= MOST_IN_A_LIST
     }
 
-    /// What the first wrong value should have been.
-    pub fn wanted(self) -> Option<Wanted> {
-        self.0.into_iter().find_map(|problem| problem.wanted.map(|wanted| *wanted))
+    /// Whether the reader left out some of what is at this key, so that checks of it would mislead.
+    pub fn is_misread(&self, key: &Key) -> bool {
+        let overlaps = |other: &Key| key.steps().zip(other.steps()).all(|(a, b)| a == b);
+        self.0.iter().any(|it| matches!(it.detail, Detail::Misread(_)) && overlaps(&it.key))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Names that are safe in Verilog.
 
-use super::node::Node;
-use super::problem::Problem;
+use super::{Field, Problem};
 
 /// Leaves room for the longest suffix within a file name and Verilator's identifier limit.
 const MAX_LENGTH: usize = 64;
@@ -68,8 +67,8 @@ fn module_name(text: &str) -> String {
 }
 
 /// The `name` key, which is used as written or refused.
-pub fn read(node: &Node) -> Result<String, Problem> {
-    let name = node.text()?;
+pub fn read(node: &Field<String>) -> Result<String, Problem> {
+    let name = node.value.as_str();
     let usable = module_name(name);
     let fault = match name {
         _ if usable == name => return Ok(usable),

@@ -1,0 +1,120 @@
+//! The entries of `endpoints` and of `flows`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::values::{self, is_default};
+use super::{Id, MAX_ENDPOINTS, MAX_WIDTH};
+
+pub(super) const MAX_ID_WIDTH: usize = 32;
+
+/// A named endpoint, or with `count` a row of them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Endpoint {
+    /// What its ports begin with.
+    pub name: String,
+    /// How many there are. Their names end in 0, 1 and so on, and their addresses follow on.
+    #[schemars(range(min = 1, max = MAX_ENDPOINTS))]
+    pub count: Option<usize>,
+    /// Its index in the network: the first of a row, or each one. By default the lowest free.
+    #[serde(deserialize_with = "values::one_or_more", skip_serializing_if = "Vec::is_empty")]
+    pub at: Vec<usize>,
+    /// What it speaks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub protocol: Protocol,
+    /// Which end of a bus it is.
+    pub role: Option<Role>,
+    /// A subordinate's first address.
+    #[serde(with = "values::bytes")]
+    #[schemars(with = "Option<Id>")]
+    pub base: Option<u128>,
+    /// The bytes that a subordinate owns.
+    #[serde(with = "values::bytes")]
+    #[schemars(with = "Option<Id>")]
+    pub size: Option<u128>,
+    /// By default the network's, or the nearest that the protocol allows.
+    #[schemars(range(min = 1, max = MAX_WIDTH))]
+    pub data_width: Option<usize>,
+    /// The name of its clock. By default it runs on the network's.
+    pub clock: Option<String>,
+    /// The bits of an AXI4 ID. By default 4.
+    #[schemars(range(min = 1, max = MAX_ID_WIDTH))]
+    pub id_width: Option<usize>,
+    /// `false` is classic Wishbone.
+    pub pipelined: Option<bool>,
+    /// The transfers that a pipelined Wishbone subordinate is given at a time. By default 1.
+    pub in_flight: Option<usize>,
+}
+
+impl Endpoint {
+    /// One that sends and receives packets.
+    pub fn stream(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// One that reads and writes.
+    pub fn manager(name: &str, protocol: Protocol) -> Self {
+        Self { protocol, role: Some(Role::Manager), ..Self::stream(name) }
+    }
+
+    /// One that answers for `size` bytes from `base`.
+    pub fn subordinate(name: &str, protocol: Protocol, base: u128, size: u128) -> Self {
+        let (role, base, size) = (Some(Role::Subordinate), Some(base), Some(size));
+        Self { protocol, role, base, size, ..Self::stream(name) }
+    }
+}
+
+/// What an endpoint speaks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Protocol {
+    /// AXI4-Stream.
+    #[default]
+    Stream,
+    /// AXI4.
+    Axi4,
+    /// AXI4-Lite.
+    Axi4Lite,
+    /// APB.
+    Apb,
+    /// Wishbone B4.
+    Wishbone,
+}
+
+/// Which end of a bus an endpoint is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// It begins transactions.
+    Manager,
+    /// It answers them.
+    Subordinate,
+}
+
+/// Each of `from` may send to each of `to`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[serde(expecting = "a map of keys and values; for example `[{from: [0, 1], to: [2]}]`")]
+#[non_exhaustive]
+pub struct Flow {
+    /// Sources or managers: names, indices, ranges such as `0..3`, or `all`.
+    #[serde(deserialize_with = "values::list")]
+    pub from: Vec<Id>,
+    /// Destinations or subordinates, written in the same ways.
+    #[serde(deserialize_with = "values::list")]
+    pub to: Vec<Id>,
+}
+
+impl Flow {
+    /// For example `Flow::new(["cpu"], ["ram", "uart"])` or `Flow::new([0..=3], [4])`.
+    pub fn new(
+        from: impl IntoIterator<Item: Into<Id>>,
+        to: impl IntoIterator<Item: Into<Id>>,
+    ) -> Self {
+        let from = from.into_iter().map(Into::into).collect();
+        Self { from, to: to.into_iter().map(Into::into).collect() }
+    }
+}
