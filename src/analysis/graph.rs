@@ -133,6 +133,23 @@ impl Graph {
         (graph, Origin { switches, endpoints, links })
     }
 
+    /// The same graph with each two-way link as two links.
+    pub fn one_way(&self) -> Self {
+        let mut graph = self.clone();
+        for (old, &Link { from, to, .. }) in
+            self.links.iter().enumerate().filter(|(_, link)| link.is_two_way)
+        {
+            let link = graph.links.len();
+            graph.links[old].is_two_way = false;
+            graph.links.push(Link { from: to, to: from, is_two_way: false });
+            graph.around[from].push(Edge { to, link });
+            graph.around[to].push(Edge { to: from, link });
+            let back = graph.out[to].iter_mut().chain(&mut graph.into[from]);
+            back.filter(|edge| edge.link == old).for_each(|edge| edge.link = link);
+        }
+        graph
+    }
+
     pub fn order(&self) -> usize {
         self.vertices.len()
     }

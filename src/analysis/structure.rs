@@ -103,7 +103,22 @@ impl<'a> Structure<'a> {
             closed_form: self.closed_forms.bisection,
             axes: self.axes(),
         };
-        cuts::cuts(&self.graph, &known, self.budget)
+        match self.graph.is_direct() {
+            true => cuts::cuts(&self.graph, &known, self.budget),
+            false => cuts::indirect::of(&self.graph, &known, &self.buses(), self.budget),
+        }
+    }
+
+    /// Each switch that has buses, and how many. A lone crossbar has one for each pair that it can
+    /// join at once.
+    fn buses(&self) -> Vec<(usize, usize)> {
+        let netlist = self.network.netlist();
+        let buses = |(vertex, &switch): (usize, &usize)| {
+            let (inputs, outputs) = cost::wired_ports(netlist, switch);
+            let of_crossbar = (self.graph.switches == 1).then_some(inputs.min(outputs));
+            Some((vertex, netlist.rule_of(switch).buses.or(of_crossbar)?))
+        };
+        self.origin.switches.iter().enumerate().filter_map(buses).collect()
     }
 
     /// The pairs on each of the graph's links, or a few more, if the design routes every pair.

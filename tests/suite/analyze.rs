@@ -169,24 +169,42 @@ fn fat_trees_and_crossbars() {
     for k in [4, 6, 8, 16] {
         expect_row(
             &format!("fat_tree, switch_ports: {k}"),
-            [k * k, k, 4, k * k / 4, 1],
+            [k * k, k, 4, k * k / 2, 1],
             json!({"switches": 3 * k / 2, "inputs": k * k / 2, "blocking": "rearrangeable",
                 "banyan": false, "ideal_throughput": 1, "next_size": (k + 2) * (k + 2) / 2}),
         );
         expect_row(
             &format!("crossbar, size: {k}"),
-            [k, k, 2, k / 2, 1],
+            [k, k, 2, k, 1],
             json!({"crosspoints": k * k, "stages": 1, "blocking": "non_blocking", "bidelta": true}),
         );
     }
     expect(
         "fat_tree, switch_ports: 8, levels: 3",
-        json!({"bisection_width": 64, "blocking": "rearrangeable"}),
+        json!({"bisection_width": 128, "blocking": "rearrangeable"}),
     );
     expect(
         "crossbar, size: [9, 2]",
         json!({"links": 11, "crosspoints": 18, "ideal_throughput": ratio(2, 9)}),
     );
+}
+
+#[test]
+fn indirect_networks_have_bisections_that_compare() {
+    for (topology, width, narrowness) in [
+        ("bus, size: 16", 1, 16),
+        ("bus, size: 16, buses: 4", 4, 4),
+        ("bus, size: 7, buses: 7", 7, 1),
+        ("crossbar, size: 16", 16, 1),
+        ("crossbar, size: 5", 5, 1),
+        ("crossbar, size: [10, 2]", 2, 3),
+        ("benes, size: 16", 16, 1),
+        ("clos, size: 16, radix: 4", 16, 1),
+        ("fat_tree, switch_ports: 4, levels: 3", 16, 1),
+        ("omega, size: 16", 8, 2),
+    ] {
+        expect(topology, json!({"bisection_width": width, "narrowness": narrowness}));
+    }
 }
 
 #[test]
@@ -308,7 +326,7 @@ fn concentration_faults_flows_and_custom_graphs() {
     );
     expect_row(
         &format!("custom, switches: [a, b, c], {links}, attach: [a, a, c]"),
-        [7, 5, 4, 1, 1],
+        [7, 5, 4, 2, 1],
         json!({"direct": false, "average_distance": 3}),
     );
     expect_with(

@@ -6,20 +6,24 @@ use super::Best;
 use crate::analysis::graph::Graph;
 
 /// Tries every set of switches, changing one at a time. The endpoints of an indirect network need
-/// no trying: each stays with its switch, or crosses over at the price of its one link.
+/// no trying: each stays with its switch, or crosses over at the price of its own links.
 pub fn by_enumeration(graph: &Graph, best: &mut Best) {
     let switches = graph.switches;
     let parts = |switch: usize| {
         let ends = graph.around[switch].iter().map(|edge| edge.to);
         let (neighbours, endpoints): (Vec<_>, Vec<_>) = ends.partition(|&to| to < switches);
-        (neighbours, endpoints.len() + graph.vertices[switch].endpoints())
+        (neighbours, endpoints.iter().unique().count() + graph.vertices[switch].endpoints())
     };
     let parts = (0..switches).map(parts).collect_vec();
+    let price = graph.around.get(switches).map_or(0, Vec::len);
     let (mut inside, mut endpoints, mut links) = (0usize, 0, 0);
     for step in 1..=1usize << (switches - 1) {
         best.note(endpoints, links);
         if !graph.is_direct() {
-            best.note(best.half, links + best.half - endpoints.min(best.total - endpoints));
+            best.note(
+                best.half,
+                links + price * (best.half - endpoints.min(best.total - endpoints)),
+            );
         }
         let switch = step.trailing_zeros() as usize;
         inside ^= 1 << switch;

@@ -2,6 +2,7 @@
 
 pub(super) mod exact;
 pub(super) mod floor;
+pub(super) mod indirect;
 pub(super) mod search;
 
 use itertools::Itertools;
