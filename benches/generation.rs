@@ -1,4 +1,5 @@
-//! Time and memory of `generate`, beside floogen if that is on PATH, and of `analyze`.
+//! Time and memory of `generate`, beside floogen if that is on PATH, of `analyze`, and of
+//! `check` on routing tables.
 
 use std::fs;
 use std::path::Path;
@@ -82,6 +83,21 @@ fn main() {
     for topology in ANALYZED {
         let cost = median(flitwright, "analyze noc.yaml", &format!("topology: {topology}"));
         println!("| `{topology}` | {:.2} | {} |", cost.cpu_seconds, cost.megabytes);
+    }
+
+    // The last column stays level if the time grows with the square of the nodes.
+    println!(
+        "\n| Mesh with a failed switch, for `check` | CPU seconds | Microseconds a pair |\n|---|---|---|"
+    );
+    for side in [14u32, 23, 32, 45] {
+        let (mesh, middle) =
+            (format!("{{kind: mesh, size: {side}x{side}}}"), side / 2 * (side + 1));
+        let design = format!("topology: {mesh}\nfaults: {{switches: [{middle}]}}");
+        let seconds = median(flitwright, "check noc.yaml", &design).cpu_seconds;
+        println!(
+            "| {side}x{side} | {seconds:.2} | {:.2} |",
+            1e6 * seconds / f64::from(side.pow(4))
+        );
     }
 }
 

@@ -17,7 +17,6 @@ mod honeycomb;
 mod multistage;
 mod names;
 mod pm2i;
-mod ranking;
 mod request;
 mod shuffle_exchange;
 mod table;

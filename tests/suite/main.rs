@@ -58,3 +58,4 @@ mod soc;
 mod studies;
 mod support;
 mod synth;
+mod tables;

@@ -1,4 +1,5 @@
-//! The switches as a graph, ranked so that each link on a cycle leads up or down.
+//! The switches as a graph, ranked so that each link on a cycle leads up or down, and the trees
+//! that routes form in it.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -28,8 +29,16 @@ pub struct Span {
     pub slope: Slope,
 }
 
+/// The routes to one destination: for each switch, the span that leads on, or [`NOWHERE`].
+pub type Tree = Vec<u32>;
+pub const NOWHERE: u32 = u32::MAX;
+
 pub struct Graph {
     pub spans: Vec<Span>,
+    /// For each switch, the endpoints that send into it.
+    pub sources: Vec<u32>,
+    /// For each destination, its switch, unless that has failed.
+    pub goals: Vec<Option<usize>>,
     leaving: Vec<Vec<usize>>,
     arriving: Vec<Vec<usize>>,
 }
@@ -37,7 +46,12 @@ pub struct Graph {
 impl Graph {
     pub fn new(netlist: &Netlist) -> Self {
         let lists = vec![Vec::new(); netlist.switches.len()];
-        let mut graph = Self { spans: Vec::new(), leaving: lists.clone(), arriving: lists };
+        let hosts = netlist.ingress.iter().filter_map(|&id| netlist.link(id?).to.switch());
+        let mut sources = vec![0; lists.len()];
+        hosts.clone().for_each(|switch| sources[switch] += 1);
+        let goals = netlist.egress.iter().map(|&id| netlist.link(id?).from.switch()).collect();
+        let mut graph =
+            Self { spans: Vec::new(), sources, goals, leaving: lists.clone(), arriving: lists };
         for link in &netlist.links {
             let End::Port { switch: from, port: out_port } = link.from else { continue };
             let End::Port { switch: to, port: in_port } = link.to else { continue };
@@ -47,12 +61,63 @@ impl Graph {
             graph.spans.push(Span { index, from, out_port, to, in_port, slope: Slope::Level });
         }
         let components = graph.components();
-        let hosts = netlist.ingress.iter().filter_map(|&id| netlist.link(id?).to.switch());
         let ranks = graph.ranks(&components, hosts);
         for span in graph.spans.iter_mut().filter(|s| components[s.from] == components[s.to]) {
             span.slope = if ranks[span.to] < ranks[span.from] { Slope::Up } else { Slope::Down };
         }
         graph
+    }
+
+    pub fn switches(&self) -> usize {
+        self.sources.len()
+    }
+
+    /// The span that a tree takes from a switch.
+    #[inline]
+    pub fn onward(&self, tree: &[u32], switch: usize) -> Option<&Span> {
+        self.spans.get(tree[switch] as usize)
+    }
+
+    /// The switches of a tree, each after the one that it leads to.
+    pub fn nearest_first(&self, tree: &[u32], goal: usize) -> Vec<usize> {
+        let mut order = Vec::with_capacity(tree.len());
+        order.push(goal);
+        let mut done = 0;
+        while let Some(&switch) = order.get(done) {
+            order.extend(self.branches(tree, switch).map(|span| span.from));
+            done += 1;
+        }
+        order
+    }
+
+    /// The spans of a tree that lead to a switch.
+    pub fn branches(&self, tree: &[u32], switch: usize) -> impl Iterator<Item = &Span> {
+        self.arriving(switch).filter(|span| tree[span.from] as usize == span.index)
+    }
+
+    /// The spans of a tree, each after all those that lead to it.
+    pub fn downstream(&self, tree: &[u32]) -> Vec<&Span> {
+        let (mut spans, mut is_listed) = (Vec::with_capacity(tree.len()), vec![false; tree.len()]);
+        for mut switch in 0..tree.len() {
+            let first = spans.len();
+            while !is_listed[switch]
+                && let Some(span) = self.onward(tree, switch)
+            {
+                is_listed[switch] = true;
+                spans.push(span);
+                switch = span.to;
+            }
+            spans[first..].reverse();
+        }
+        spans.reverse();
+        spans
+    }
+
+    /// For each switch, the sources whose routes cross it.
+    pub fn flows(&self, tree: &[u32]) -> Vec<u32> {
+        let mut flows = self.sources.clone();
+        self.downstream(tree).into_iter().for_each(|span| flows[span.to] += flows[span.from]);
+        flows
     }
 
     pub fn leaving(&self, switch: usize) -> impl Iterator<Item = &Span> {
