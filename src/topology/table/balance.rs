@@ -147,8 +147,10 @@ impl<'a> Routes<'a> {
                     old.iter().map(load).map(|load| cost(load) - cost(load - flow)).sum();
                 let spent: f64 =
                     new.iter().map(load).map(|load| cost(load + flow) - cost(load)).sum();
+                // A link's own two ends may take it, however many others already do.
+                let limit = |at: &Span| if span.to == goal { peak } else { limits[at.index] };
                 if saved - spent <= least * f64::from(flow)
-                    || new.iter().any(|span| load(span) + flow > limits[span.index])
+                    || new.iter().any(|span| load(span) + flow > limit(span))
                 {
                     continue;
                 }

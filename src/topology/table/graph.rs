@@ -98,8 +98,8 @@ impl Graph {
     /// The spans of a tree, each after all those that lead to it.
     pub fn downstream(&self, tree: &[u32]) -> Vec<&Span> {
         let (mut spans, mut is_listed) = (Vec::with_capacity(tree.len()), vec![false; tree.len()]);
-        for mut switch in 0..tree.len() {
-            let first = spans.len();
+        for start in 0..tree.len() {
+            let (first, mut switch) = (spans.len(), start);
             while !is_listed[switch]
                 && let Some(span) = self.onward(tree, switch)
             {

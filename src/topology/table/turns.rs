@@ -4,11 +4,14 @@
 //! starts on channel 0.
 
 use itertools::{Itertools, iproduct};
-use petgraph::acyclic::Acyclic;
+use petgraph::algo::{has_path_connecting, toposort};
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 
 use super::graph::{Graph, Slope, Span, Tree};
 use crate::design::MAX_CHANNELS;
+
+/// Letting a turn in takes a search of all the lanes, so it is not done again for each destination.
+const RETRIES: u8 = 1;
 
 /// For each switch, a bit for each channel on which packets are known to get through from there,
 /// along the tree at hand.
@@ -16,7 +19,8 @@ pub type Known = [u32];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Turn {
-    Untried,
+    /// With the times that it was let in for a route which then met a refusal.
+    Open(u8),
     Refused,
     Onto(u8),
 }
@@ -27,7 +31,7 @@ pub struct Turns {
     first: Vec<usize>,
     turns: Vec<Turn>,
     /// Which lane waits for which. `None` if the first turns already had a cycle.
-    waits: Option<Acyclic<DiGraph<(), ()>>>,
+    waits: Option<DiGraph<(), ()>>,
 }
 
 impl Turns {
@@ -84,7 +88,7 @@ impl Turns {
         taken: impl IntoIterator<Item = (&'a Span, usize, &'a Span, usize)>,
     ) -> Self {
         let (first, total) = offsets(graph, channels);
-        let mut turns = Self { channels, first, turns: vec![Turn::Untried; total], waits: None };
+        let mut turns = Self { channels, first, turns: vec![Turn::Open(0); total], waits: None };
         let mut waits = DiGraph::new();
         for _ in 0..graph.spans.len() * channels {
             waits.add_node(());
@@ -94,7 +98,7 @@ impl Turns {
             turns.turns[index] = Turn::Onto(onto as u8);
             waits.add_edge(turns.lane(from, channel), turns.lane(to, onto), ());
         }
-        Self { waits: Acyclic::try_from_graph(waits).ok(), ..turns }
+        Self { waits: toposort(&waits, None).is_ok().then_some(waits), ..turns }
     }
 
     fn index(&self, from: &Span, channel: usize, to: &Span) -> usize {
@@ -109,7 +113,7 @@ impl Turns {
     pub fn channel(&self, from: &Span, channel: usize, to: &Span) -> Option<usize> {
         match self.turns[self.index(from, channel, to)] {
             Turn::Onto(channel) => Some(channel.into()),
-            Turn::Untried | Turn::Refused => None,
+            Turn::Open(_) | Turn::Refused => None,
         }
     }
 
@@ -133,8 +137,9 @@ impl Turns {
             });
         drop(lanes);
         if !is_open {
-            for (index, edge) in undo.turns.into_iter().rev() {
-                self.turns[index] = Turn::Untried;
+            for (index, tries, edge) in undo.turns.into_iter().rev() {
+                self.turns[index] =
+                    if tries < RETRIES { Turn::Open(tries + 1) } else { Turn::Refused };
                 self.waits.as_mut().and_then(|waits| waits.remove_edge(edge));
             }
             undo.known.into_iter().for_each(|(switch, channel)| known[switch] &= !(1 << channel));
@@ -170,11 +175,11 @@ impl Turns {
     ) -> bool {
         while let Some(to) = graph.onward(tree, from.to) {
             let index = self.index(from, channel, to);
-            if self.turns[index] == Turn::Untried {
+            if let Turn::Open(tries) = self.turns[index] {
                 self.turns[index] = Turn::Refused;
                 if let Some((onto, edge)) = self.let_in(self.lane(from, channel), to) {
                     self.turns[index] = Turn::Onto(onto as u8);
-                    undo.turns.push((index, edge));
+                    undo.turns.push((index, tries, edge));
                 }
             }
             let Turn::Onto(onto) = self.turns[index] else { return false };
@@ -192,14 +197,16 @@ impl Turns {
     fn let_in(&mut self, from: NodeIndex, to: &Span) -> Option<(usize, EdgeIndex)> {
         (0..self.channels).find_map(|onto| {
             let lane = self.lane(to, onto);
-            Some((onto, self.waits.as_mut()?.try_add_edge(from, lane, ()).ok()?))
+            let waits = self.waits.as_mut()?;
+            let closes_cycle = has_path_connecting(&*waits, lane, from, None);
+            (!closes_cycle).then(|| (onto, waits.add_edge(from, lane, ())))
         })
     }
 }
 
 #[derive(Default)]
 struct Undo {
-    turns: Vec<(usize, EdgeIndex)>,
+    turns: Vec<(usize, u8, EdgeIndex)>,
     known: Vec<(usize, usize)>,
 }
 
