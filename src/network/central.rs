@@ -6,46 +6,12 @@ use itertools::Itertools;
 use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
 
-use super::Network;
-use crate::design::checked::{Arbiter, Queuing, Settings, Switching};
-use crate::design::{Problem, Problems};
+use super::{Network, combinations};
+use crate::design::Problem;
+use crate::design::checked::{Settings, Switching};
 use crate::netlist::{LinkId, Netlist, Rule};
 use crate::route::{Decision, Expr};
-use crate::text::fold;
 use crate::topology::{Faults, Kind};
-
-const DEFAULT_DEPTH: usize = 2;
-
-/// Notes each key that is set to something that muxes have no use for.
-pub fn check_keys(design: &Settings, problems: &mut Problems) {
-    let options = &design.options;
-    if options.switching != Switching::Central {
-        return;
-    }
-    let given = &design.given;
-    let routing = given.routing.as_ref().zip(Kind::find(&given.topology.kind));
-    let has_routing = routing.is_some_and(|(asked, kind)| fold(asked) != fold(kind.routings[0]));
-    // With faults, `flows` says which pairs may be lost.
-    let has_faults = given.faults != Default::default();
-    let (no_queues, by_settings) = ("there are no queues", "the settings decide where beats go");
-    let refusals = [
-        ("router.buffer_depth", design.buffer_depth != DEFAULT_DEPTH, no_queues),
-        ("router.queuing", options.queuing != Queuing::Input, no_queues),
-        ("router.flow_control", options.uses_credits, no_queues),
-        ("router.max_packet_length", options.max_packet_length.is_some(), no_queues),
-        ("router.virtual_channels", design.virtual_channels > Some(1), no_queues),
-        ("router.arbiter", options.arbiter != Arbiter::RoundRobin, "there are no arbiters"),
-        ("routing", has_routing, by_settings),
-        ("ordering", !design.keep_order, by_settings),
-        ("loopback", !design.loopback, by_settings),
-        ("flows", !given.flows.is_empty() && !has_faults, by_settings),
-        ("broadcast", options.broadcast, "the settings can always connect an input to many"),
-    ];
-    for (path, _, why) in refusals.into_iter().filter(|&(_, is_set, _)| is_set) {
-        let cause = format!("`{path}` has no meaning with `control: central`: {why}");
-        problems.push(design.problem_at(&[path], cause).help("leave this key out"));
-    }
-}
 
 /// The switches that a Benes network needs no setting for (Waksman, 1968): the first of the whole,
 /// and the first of each inner network but the innermost.
@@ -103,13 +69,8 @@ impl Network {
     /// Why this wiring cannot be built of muxes alone, and the cure.
     pub(crate) fn unfit_for_muxes(&self) -> Option<(String, &'static str)> {
         let netlist = self.netlist();
-        if netlist.rules.iter().any(|rule| rule.buses.is_some()) {
-            let cause = "the inputs of a bus take turns, so it has no settings to hold";
-            return Some((cause.into(), "use `kind: crossbar`"));
-        }
-        if netlist.exits_anywhere || self.short_packet().is_some() {
-            let cause = format!("a {} sets its own switches, packet by packet", self.kind.name);
-            return Some((cause, "use a `crossbar`, or a multistage kind such as `benes`"));
+        if let Some([cause, cure]) = combinations::bars_central_control(&self.design, netlist) {
+            return Some((cause.into(), cure));
         }
         let switch = self.switch_order(|link| self.stages(link) == 0).err()?;
         let name = netlist.switches[switch].label();

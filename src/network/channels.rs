@@ -1,5 +1,6 @@
 //! Proving a network with the virtual channels that its design asks for.
 
+use super::combinations;
 use crate::design::{Problem, Settings};
 use crate::netlist::{Flows, Netlist};
 use crate::proof::{self, Undelivered, Verified};
@@ -47,11 +48,18 @@ pub fn check_used(design: &Settings, verified: &Verified) -> Result<(), Problem>
         (true, false) => (format!("the routes of this network can use only {most}"), ""),
         (true, true) => (
             format!("to keep order a destination keeps to its channel, and these use only {most}"),
-            ", or add `ordering: none`",
+            if may_be_unordered(design) { ", or add `ordering: none`" } else { "" },
         ),
     };
     let problem = design.problem_at(&["router.virtual_channels"], cause);
     Err(problem.help(format!("write `auto`{or_else}")))
+}
+
+/// Whether advising `ordering: none` would lead to no other refusal.
+fn may_be_unordered(design: &Settings) -> bool {
+    let unordered = Settings { keep_order: false, ..design.clone() };
+    let needs_one_way = design.options.queuing.is_per_output() || design.options.broadcast;
+    !needs_one_way && combinations::check(&unordered, None).is_ok()
 }
 
 /// `ordering: none` only permits, so it is accepted where nothing makes use of it.
@@ -59,25 +67,4 @@ pub fn idle_ordering(design: &Settings, netlist: &Netlist) -> Option<String> {
     (!design.keep_order && !netlist.has_choice()).then(|| {
         "`ordering: none` gains nothing here: each pair has one path and one channel".to_owned()
     })
-}
-
-/// Refuses the router's options that need to know a packet's output when it comes in.
-pub fn check_options(design: &Settings, netlist: &Netlist) -> Result<(), Problem> {
-    let has_buses = netlist.rules.iter().any(|rule| rule.buses.is_some());
-    let (path, needs, cure) = match &design.options {
-        _ if !netlist.has_choice() => return Ok(()),
-        options if options.queuing.is_per_output() => (
-            "router.queuing",
-            "this `queuing` files a packet under its output as it comes in",
-            "use `queuing: input` or `shared`, or ",
-        ),
-        options if options.broadcast => {
-            ("broadcast", "a broadcast follows the one route to each destination", "")
-        }
-        _ if has_buses => ("ordering", "a bus is granted for an output that is already known", ""),
-        _ => return Ok(()),
-    };
-    let cause = format!("{needs}, but here packets pick their way only as they leave a switch");
-    let help = format!("{cure}keep `ordering: per_pair`, with a `routing` that has one path");
-    Err(design.problem_at(&[path], cause).help(help))
 }

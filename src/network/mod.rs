@@ -3,6 +3,7 @@
 mod central;
 mod channels;
 mod circuit;
+mod combinations;
 mod flows;
 mod options;
 mod refusal;
@@ -16,7 +17,7 @@ use itertools::Itertools;
 
 pub(crate) use central::straight_switches;
 
-use crate::design::{Design, Draft, Problem, Settings, Source};
+use crate::design::{Design, Draft, Problem, Problems, Settings, Source};
 use crate::error::{Error, Result};
 use crate::netlist::{Flows, LinkId, Netlist};
 use crate::proof::Verified;
@@ -34,6 +35,13 @@ pub struct Network {
     /// What each source counts for, to the weighted arbiter.
     pub(crate) weights: Vec<u32>,
     warnings: Vec<String>,
+}
+
+/// The design's topology, unless it has features that do not combine.
+pub(crate) fn build_topology(design: &Settings, problems: &mut Problems) -> Option<Topology> {
+    problems.note(combinations::check(design, None))?;
+    problems.note(options::check_length(design));
+    topology::elaborate(design, problems)
 }
 
 impl fmt::Debug for Network {
@@ -67,9 +75,7 @@ impl Network {
         }
         let mut problems = draft.mistakes.clone();
         let design = Settings::new(&draft.design, &mut problems);
-        circuit::check_keys(&design, &mut problems);
-        central::check_keys(&design, &mut problems);
-        let built = topology::elaborate(&design, &mut problems).and_then(|topology| {
+        let built = build_topology(&design, &mut problems).and_then(|topology| {
             Some((flows::permitted(&design, &topology.netlist, &mut problems)?, topology))
         });
         let Some((flows, topology)) = built.filter(|_| problems.is_empty()) else {
@@ -95,14 +101,14 @@ impl Network {
         let Topology { kind, routing, mut netlist, faults } = topology;
         topology::check_buffers(&netlist, &design).map_err(|it| draft.error(it))?;
         central::straighten(&design, kind, &faults, &mut netlist);
-        circuit::check_netlist(&design, &netlist).map_err(|it| draft.error(it))?;
+        combinations::check(&design, Some(&netlist)).map_err(|it| draft.error(it))?;
         channels::check_enough(&design, routing, &netlist).map_err(|it| draft.error(it))?;
         let verified = channels::verify(&design, netlist, flows)
             .map_err(|lost| draft.error(refusal::undelivered(&design, routing, &faults, &lost)))?;
         circuit::check_proof(&design, &verified).map_err(|it| draft.error(it))?;
         let idle = if is_plane { Ok(()) } else { options::check_idle(&design, &verified) };
         let weights = idle
-            .and_then(|()| channels::check_options(&design, &verified.netlist))
+            .and_then(|()| combinations::check(&design, Some(&verified.netlist)))
             .and_then(|()| options::check(&design, &verified))
             .and_then(|()| options::weights(&design, verified.netlist.inputs()))
             .map_err(|problem| draft.error(problem))?;

@@ -8,10 +8,35 @@ use crate::design::{Problem, field};
 use crate::netlist::{End, Lane};
 use crate::proof::Verified;
 use crate::text::count;
+use crate::topology::gemini;
 
+/// Every input of every switch stores a broadcast.
+const MAX_BROADCAST_LENGTH: usize = 1024;
 const MAX_WEIGHT: usize = 255;
 /// A pool has a write port for each input, so it is built of registers.
 const MAX_POOL_SLOTS: usize = 256;
+
+/// Refuses a `max_packet_length` that does not suit the queues.
+pub fn check_length(design: &Settings) -> Result<(), Problem> {
+    let (options, depth) = (&design.options, design.buffer_depth);
+    let short_packet = gemini::short_packet(&design.given.topology);
+    let (cause, help) = match (options.max_packet_length, short_packet) {
+        (Some(length), _) if options.switching.holds_packets() && length > depth => (
+            format!("this switching keeps a whole packet in a queue, which holds {depth}"),
+            format!("make `router.buffer_depth` at least {length}, or the packets shorter"),
+        ),
+        (Some(length), _) if options.broadcast && length > MAX_BROADCAST_LENGTH => (
+            format!("switches store a broadcast, and at most {MAX_BROADCAST_LENGTH} beats of it"),
+            "make the packets shorter".into(),
+        ),
+        (Some(length), Some(short)) if length <= short => (
+            format!("only packets of over {short} beats take the circuit plane"),
+            "lower `topology.short_packet`, or use `kind: banyan` for short packets alone".into(),
+        ),
+        _ => return Ok(()),
+    };
+    Err(design.problem_at(&["router.max_packet_length"], cause).help(help))
+}
 
 /// Refuses an option that has no meaning on this network.
 pub fn check(design: &Settings, verified: &Verified) -> Result<(), Problem> {
@@ -22,10 +47,6 @@ pub fn check(design: &Settings, verified: &Verified) -> Result<(), Problem> {
     {
         let cause = "credits pass between switches, and no route here crosses two";
         return Err(design.problem_at(&["router.flow_control"], cause).help("use `ready_valid`"));
-    }
-    if options.queuing == Queuing::Output && netlist.rules.iter().any(|rule| rule.buses.is_some()) {
-        let cause = "output queues take flits from all inputs at once, which a bus cannot carry";
-        return Err(design.problem_at(&["router.queuing"], cause).help("use `virtual_output`"));
     }
     if options.queuing == Queuing::Shared {
         let lanes =

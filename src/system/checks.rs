@@ -11,26 +11,6 @@ use crate::text::count;
 /// Leaves room for the longest plane's suffix within the limit on a network's name.
 const MAX_NAME: usize = 48;
 
-pub fn options(design: &Settings) -> Result<(), Problem> {
-    let paths = [
-        "ordering",
-        "broadcast",
-        "sideband.keep",
-        "sideband.user_width",
-        "router.switching",
-        "router.max_packet_length",
-        "router.control",
-    ];
-    let kind = crate::text::fold(&design.given.topology.kind);
-    let of_kind = ["gemini", "concentrator"].contains(&&*kind).then_some("topology.kind");
-    let Some(path) = design.given.changed(&paths).first().copied().or(of_kind) else {
-        return Ok(());
-    };
-    Err(design
-        .problem_at(&[path], format!("this `{path}` is not built for named endpoints"))
-        .help("leave this key out"))
-}
-
 pub fn places(design: &Settings, endpoints: &[Endpoint], netlist: &Netlist) -> Result<(), Problem> {
     let (inputs, outputs) = (netlist.inputs(), netlist.outputs());
     for endpoint in endpoints {
@@ -81,19 +61,10 @@ pub fn widths(design: &Settings, endpoints: &[Endpoint]) -> Result<(), Problem> 
     Ok(())
 }
 
-pub fn loopback(design: &Settings, endpoints: &[Endpoint]) -> Result<(), Problem> {
-    if design.loopback || endpoints.iter().any(|endpoint| endpoint.role == Role::Stream) {
-        return Ok(());
-    }
-    let cause = "`loopback` has no meaning without a stream endpoint";
-    Err(design.problem_at(&["loopback"], cause).help("leave this key out"))
-}
-
 pub fn map(design: &Settings, endpoints: &[Endpoint], address_width: usize) -> Result<(), Problem> {
     let regions = endpoints.iter().filter_map(|endpoint| Some((endpoint, endpoint.region()?)));
     let regions = regions.sorted_by_key(|(_, region)| region.base).collect_vec();
-    let has_buses = endpoints.iter().any(|endpoint| endpoint.role != Role::Stream);
-    if design.given.address_width.is_some() && !has_buses {
+    if design.given.address_width.is_some() && !design.has_buses() {
         let cause = "`address_width` has no meaning without a manager or a subordinate";
         return Err(design.problem_at(&["address_width"], cause).help("leave this key out"));
     }

@@ -20,10 +20,10 @@ pub use rtl::{Port, Rtl};
 use crate::design::checked::{Endpoint, Role, Settings};
 use crate::design::{Draft, Ports, Problem, Problems, field};
 use crate::error::{Error, Result};
-use crate::network::Network;
+use crate::network::{Network, build_topology};
 use crate::plan::Plan;
 use crate::text::{count, suggest};
-use crate::topology::{self, Topology, implied_size};
+use crate::topology::{Topology, implied_size};
 use crate::verilog::{self, Clash, Module};
 use layout::Layout;
 
@@ -136,11 +136,10 @@ impl Placed {
         let listed = Endpoint::read_all(&list, design.data_width, problems);
         let address_width = field!(design.keys(), address_width).integer_or(8..=64, 32);
         let address_width = problems.note(address_width);
-        problems.note(checks::options(design))?;
         let Some((listed, address_width)) = listed.zip(address_width) else {
             // The topology has mistakes of its own to tell, unless it waits for its size.
             if implied_size(&design.given.topology, 1).is_none() {
-                topology::elaborate(design, problems);
+                build_topology(design, problems);
             }
             return None;
         };
@@ -149,7 +148,7 @@ impl Placed {
         if let Some(size) = needed.and_then(|needed| implied_size(&design.given.topology, needed)) {
             Arc::make_mut(&mut design.given).topology.size = Some(size.into());
         }
-        let topology = topology::elaborate(design, problems)?;
+        let topology = build_topology(design, problems)?;
         let netlist = &topology.netlist;
         let all = 0..netlist.inputs().max(netlist.outputs());
         let endpoints = match listed.is_empty() {
@@ -161,7 +160,6 @@ impl Placed {
         let findings = [
             checks::places(design, &endpoints, netlist),
             checks::widths(design, &endpoints),
-            checks::loopback(design, &endpoints),
             checks::map(design, &endpoints, address_width),
         ];
         problems.note_all(findings.into_iter())?;

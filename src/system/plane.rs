@@ -79,7 +79,10 @@ pub(super) fn prove_all(system: &System, draft: &Draft, topology: &Topology) -> 
         if flows.pair_count() > 0 {
             let name = format!("{}_{}", system.name(), cargo.name());
             let data_width = system.layout.width(cargo);
-            let design = Settings { name, data_width, ..system.design.clone() };
+            let mut design = Settings { name, data_width, ..system.design.clone() };
+            if cargo != Cargo::Streams {
+                design.options = design.options.without_stream_options();
+            }
             let network = Network::prove(draft, design, topology.clone(), flows, true)?;
             planes.push(Plane { cargo, network });
         }

@@ -1,7 +1,6 @@
 //! One switch that gives each packet to whichever output is idle.
 
 use super::{Kind, Request, SizeIs, crossbar};
-use crate::design::checked::{Settings, Switching};
 use crate::design::{Problem, field};
 use crate::netlist::{Netlist, Rule};
 use crate::route::{Decision, Expr};
@@ -37,18 +36,4 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
     let decision = Decision::any_port(Expr::Dest(0), 0..outputs);
     let netlist = crossbar::one_switch(request, Rule::numbered(inputs, outputs, decision))?;
     Ok(Netlist { exits_anywhere: true, ..netlist })
-}
-
-/// Refuses the keys that depend on where a packet is sent.
-pub fn check(design: &Settings, netlist: &Netlist) -> Result<(), Problem> {
-    if netlist.exits_anywhere && design.options.switching == Switching::Circuit {
-        let cause = "a circuit is set up to its tdest, which a concentrator ignores";
-        return Err(design.problem_at(&["router.switching"], cause).help("use `wormhole`"));
-    }
-    let asked = [("flows", !design.given.flows.is_empty()), ("loopback", !design.loopback)];
-    let Some((path, _)) = asked.into_iter().find(|key| key.1 && netlist.exits_anywhere) else {
-        return Ok(());
-    };
-    let cause = format!("a concentrator ignores tdest, so it cannot keep to `{path}`");
-    Err(design.problem_at(&[path], cause).help("leave this key out, or use `kind: crossbar`"))
 }

@@ -111,14 +111,6 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
 fn level(given: Field<Option<Box<Topology>>>) -> Result<Netlist, Problem> {
     let node = given.require("{kind: crossbar, size: 4}")?;
     let netlist = super::with_default_routing(node.with(&**node.value))?;
-    if super::gemini::short_packet(node.value).is_some() {
-        let cause = "a `gemini` cannot be a level: its circuits run from endpoint to endpoint";
-        return Err(node.problem(cause).help("use `kind: banyan`"));
-    }
-    if netlist.exits_anywhere {
-        let cause = "a `concentrator` cannot be a level: it ignores a packet's destination";
-        return Err(node.problem(cause).help("use `kind: crossbar`"));
-    }
     if netlist.inputs() != netlist.outputs() {
         let cause = format!("`{}` must have as many inputs as outputs", node.name());
         return Err(node.problem(cause).help("give its `size` as one number"));

@@ -35,7 +35,7 @@ use crate::design::{
 };
 use crate::error;
 use crate::netlist::Netlist;
-use crate::text::fold;
+use crate::text::{fold, suggest};
 
 /// This list drives parsing, `list`, `init` and the conformance tests.
 #[rustfmt::skip]
@@ -182,16 +182,18 @@ impl Kind {
         self.routings.iter().copied().chain(general).unique().collect()
     }
 
-    fn routing(&self, node: &Field<String>) -> Result<&'static str, Problem> {
+    fn routing(&self, node: &Field<String>, may_pick: bool) -> Result<&'static str, Problem> {
         let routings = self.all_routings();
-        let own = routings.iter().map(|name| format!("`{name}`")).join(", ");
+        let advised = routings.iter().copied().filter(|it| may_pick || picks_path(it).is_none());
+        let advised = advised.collect_vec();
+        let own = advised.iter().map(|name| format!("`{name}`")).join(", ");
         let refuse = |cause: String| Err(node.problem(cause).help(format!("use one of {own}")));
         let mut of_any_kind = KINDS.iter().flat_map(|kind| kind.routings);
         match (node.word(&routings), of_any_kind.find(|name| fold(name) == fold(node.value))) {
             (Err(_), Some(name)) => {
                 refuse(format!("`routing: {name}` has no meaning for `kind: {}`", self.name))
             }
-            (routing, _) => routing,
+            (routing, _) => routing.map_err(|it| it.help(suggest(node.value, &advised))),
         }
     }
 }
@@ -223,13 +225,11 @@ pub fn elaborate(design: &Settings, problems: &mut Problems) -> Option<Topology>
     let (keys, routing) = (field!(design.keys(), topology), field!(design.keys(), routing).get());
     (!problems.is_misread(&keys)).then_some(())?;
     let kind = problems.note(Kind::of(&keys))?;
-    let asked = routing.and_then(|node| problems.note(kind.routing(&node)));
+    let asked = routing.and_then(|node| problems.note(kind.routing(&node, !design.has_buses())));
     let own = asked.filter(|asked| kind.routings.contains(asked)).unwrap_or(kind.routings[0]);
-    problems.note(check_ordering(design, kind, own));
     let request = Request { keys, routing: own, keep_order: design.keep_order };
     let mut netlist = problems.note((kind.build)(&request))?;
     problems.note(request::check_switches(&netlist, &request))?;
-    problems.note(concentrator::check(design, &netlist))?;
     let faults = Faults::apply(design, &mut netlist, problems)?;
     let routing = asked.unwrap_or(if faults.is_empty() { own } else { TABLE });
     if [TABLE, UP_DOWN].contains(&routing) && (routing != own || !faults.is_empty()) {
@@ -237,19 +237,4 @@ pub fn elaborate(design: &Settings, problems: &mut Problems) -> Option<Topology>
         problems.note(table::route(&mut netlist, routing, &blame.into()))?;
     }
     Some(Topology { kind, routing, netlist, faults })
-}
-
-fn check_ordering(design: &Settings, kind: &Kind, routing: &str) -> Result<(), Problem> {
-    // In a concentrator there is one path to each output, so nothing overtakes.
-    let forbids = design.keep_order && routing != concentrator::FIRST_IDLE;
-    let Some(pick) = picks_path(routing).filter(|_| forbids) else { return Ok(()) };
-    let (how, usual) = (pick.describe(), kind.routings[0]);
-    let cause = format!(
-        "`routing: {routing}` picks each packet's path {how}, so one can overtake another, \
-         which `ordering: per_pair` forbids"
-    );
-    let help = format!(
-        "add `ordering: none` if the endpoints can take packets out of order, or use `routing: {usual}`"
-    );
-    Err(design.problem_at(&["routing"], cause).help(help))
 }

@@ -52,8 +52,8 @@ fn the_testbench_needs_no_probes_and_still_sees_a_wrong_source() {
 fn what_needs_a_destination_is_refused() {
     let own = "topology: {kind: concentrator, size: [4, 2]}";
     for (design, cause) in [
-        (format!("{own}\nflows: [{{from: 0, to: 1}}]"), "cannot keep to `flows`"),
-        (format!("{own}\nloopback: false"), "cannot keep to `loopback`"),
+        (format!("{own}\nflows: [{{from: 0, to: 1}}]"), "cannot keep to pairs"),
+        (format!("{own}\nloopback: false"), "cannot keep to pairs"),
         (format!("{own}\nrouting: table"), "has no meaning for `kind: concentrator`"),
         (format!("{own}\nrouter: {{switching: circuit, control: central}}"), "its own switches"),
         (format!("{own}\nrouter: {{switching: circuit}}"), "which a concentrator ignores"),
@@ -62,7 +62,7 @@ fn what_needs_a_destination_is_refused() {
             "topology: {kind: hierarchy, top: {kind: ring, size: 2}, \
              cluster: {kind: concentrator, size: 2}}"
                 .into(),
-            "cannot be a level",
+            "a level that is a `concentrator`",
         ),
     ] {
         let message = refusal(&design);

@@ -110,3 +110,23 @@ fn a_failed_proof_names_the_endpoints() {
         "{said}"
     );
 }
+
+#[test]
+fn no_refusal_advises_a_key_that_would_be_refused() {
+    let buses = system().to_yaml().replace("router:\n  buffer_depth: 4\n", "");
+    let mesh = "topology: {kind: mesh, size: 2x2}\n";
+    for (start, keys, reason, bad_advice) in [
+        (&*buses, "routing: adaptive", "in order", "ordering: none"),
+        (&buses, "routing: adaptiv", "unknown value", "adaptive"),
+        (&buses, "router: {virtual_channels: 9}", "keeps to its channel", "ordering: none"),
+        (&buses, "router: {switching: cut_through}", "a burst is one packet", "max_packet_length"),
+        (&buses, "router: {control: central}", "route them itself", "switching: circuit"),
+        (&buses, "broadcast: true", "plane of streams", "max_packet_length"),
+        (mesh, "routing: adaptive\nrouter: {switching: circuit}", "one route", "ordering: none"),
+        (mesh, "routing: adaptive\nrouter: {queuing: output}", "must be known", "ordering: none"),
+        (mesh, "router: {switching: circuit, weights: 1}", "keep its turn", "weighted"),
+    ] {
+        let said = refusal(&format!("{start}{keys}"));
+        assert!(said.contains(reason) && !said.contains(bad_advice), "{said}");
+    }
+}

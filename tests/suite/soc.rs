@@ -225,7 +225,7 @@ fn mistakes_are_refused_with_their_cause() {
             "1, data_width: 16}\n  - {name: uart, protocol: apb, role: subordinate, base: 0x8000_0001",
             "shares a word with `ram`",
         ),
-        ("crossbar}", "crossbar}\nloopback: false", "no meaning without a stream endpoint"),
+        ("crossbar}", "crossbar}\nloopback: false", "`endpoints` without a stream"),
         ("size: 64", "size: 65", "goes beyond 0xffffffff"),
         ("size: 64", "size: 0", "a number of bytes from 1"),
         ("name: ram", "name: CPU1", "`CPU1` is used twice"),
@@ -242,9 +242,9 @@ fn mistakes_are_refused_with_their_cause() {
         ("crossbar}", "crossbar}\nports: packed", "packed ports lack"),
         ("crossbar}", "crossbar}\nname: cpu0_awvalid", "also the name of one of the signals"),
         ("crossbar}", "crossbar}\ndata_width: 24", "cannot carry the bus of `cpu0`"),
-        ("crossbar}", "crossbar}\nbroadcast: true", "is not built for named"),
-        ("crossbar}", "crossbar}\nsideband: {keep: true}", "`sideband.keep` is not built"),
-        ("crossbar}", "crossbar}\nrouter: {max_packet_length: 4}", "max_packet_length` is not"),
+        ("crossbar}", "crossbar}\nbroadcast: true", "only to the plane of streams"),
+        ("crossbar}", "crossbar}\nsideband: {keep: true}", "only to the plane of streams"),
+        ("crossbar}", "crossbar}\nrouter: {max_packet_length: 4}", "plane of streams"),
         ("crossbar}", "crossbar}\nlink: {pipeline: 1}", "no link between switches"),
     ] {
         let said = refusal(&SMALL.replacen(sound, faulty, 1));

@@ -81,7 +81,7 @@ impl Settings {
             register_outputs: given.router.register_outputs,
             link_pipeline: problems.note(pipeline).unwrap_or(default.link.pipeline),
             allow_deadlock: given.allow_deadlock,
-            options: Options::new(&design, data_width, depth, problems),
+            options: Options::new(&design, data_width, problems),
             endpoint_names: BTreeMap::new(),
             given: Arc::new(given.clone()),
         }
@@ -90,6 +90,11 @@ impl Settings {
     /// The whole design, for [`field!`].
     pub fn keys(&self) -> Field<'_, Design> {
         Field::root(&*self.given)
+    }
+
+    /// Whether any endpoint is a manager or a subordinate.
+    pub fn has_buses(&self) -> bool {
+        self.given.endpoints.iter().any(|endpoint| endpoint.protocol != Protocol::Stream)
     }
 
     /// What a message calls an endpoint.

@@ -2,13 +2,11 @@
 
 use crate::design::router::MAX_PACKET_LENGTH;
 use crate::design::{
-    self, Arbiter, Control, Design, Field, FlowControl, Key, MAX_WIDTH, Problems, Queuing, field,
+    self, Arbiter, Control, Design, Field, FlowControl, MAX_WIDTH, Problems, Queuing, field,
 };
 
 /// A shared pool lets one input hold this many times `buffer_depth`.
 const POOL_SHARE: usize = 4;
-/// Every input of every switch stores a broadcast.
-const MAX_BROADCAST_LENGTH: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Switching {
@@ -52,21 +50,13 @@ impl Queuing {
     }
 }
 
-struct Reader<'a>(&'a Design, &'a mut Problems);
-
-impl Reader<'_> {
-    fn refuse(&mut self, path: &str, cause: &str, help: &str) {
-        self.1.push(Key::from(path).problem(cause).help(help));
-    }
-}
-
 impl Options {
-    pub(super) fn new(
-        design: &Field<Design>,
-        data_width: usize,
-        buffer_depth: usize,
-        problems: &mut Problems,
-    ) -> Self {
+    /// For a plane that carries a bus.
+    pub fn without_stream_options(self) -> Self {
+        Self { broadcast: false, max_packet_length: None, keep_width: 0, user_width: 0, ..self }
+    }
+
+    pub(super) fn new(design: &Field<Design>, data_width: usize, problems: &mut Problems) -> Self {
         let router = &design.value.router;
         let length = field!(design, router.max_packet_length).optional(1..=MAX_PACKET_LENGTH);
         let user_width = field!(design, sideband.user_width).integer(0..=MAX_WIDTH);
@@ -75,7 +65,7 @@ impl Options {
             let cause = format!("`tkeep` marks bytes, and {data_width} bits are not whole bytes");
             problems.push(keep.problem(cause).help("make `data_width` a multiple of 8"));
         }
-        let options = Self {
+        Self {
             switching: match router.switching {
                 _ if router.control == Control::Central => Switching::Central,
                 design::Switching::Wormhole => Switching::Wormhole,
@@ -90,73 +80,6 @@ impl Options {
             broadcast: design.value.broadcast,
             keep_width: if *keep.value { data_width / 8 } else { 0 },
             user_width: problems.note(user_width).unwrap_or(0),
-        };
-        let reader = &mut Reader(design.value, problems);
-        if router.control == Control::Central && router.switching != design::Switching::Circuit {
-            let cause = "only circuits can be set centrally: packets find their own way";
-            reader.refuse("router.control", cause, "add `switching: circuit`");
-        }
-        options.check_lengths(reader, buffer_depth);
-        options.check_together(reader);
-        options
-    }
-
-    fn check_lengths(&self, reader: &mut Reader, buffer_depth: usize) {
-        let holds_packets = self.switching.holds_packets();
-        let add_length = "add `router.max_packet_length`, in beats";
-        match self.max_packet_length {
-            None if reader.0.router.max_packet_length.is_some() => {}
-            None if holds_packets => reader.refuse(
-                "router.switching",
-                "this switching keeps a whole packet in a queue, so it must know the longest",
-                add_length,
-            ),
-            None if self.broadcast => reader.refuse(
-                "broadcast",
-                "switches store a broadcast to copy it, so they must know the longest packet",
-                add_length,
-            ),
-            Some(length) if holds_packets && length > buffer_depth => reader.refuse(
-                "router.max_packet_length",
-                &format!(
-                    "this switching keeps a whole packet in a queue, which holds {buffer_depth}"
-                ),
-                &format!("make `router.buffer_depth` at least {length}, or the packets shorter"),
-            ),
-            Some(length) if self.broadcast && length > MAX_BROADCAST_LENGTH => reader.refuse(
-                "router.max_packet_length",
-                &format!(
-                    "switches store a broadcast, and at most {MAX_BROADCAST_LENGTH} beats of it"
-                ),
-                "make the packets shorter",
-            ),
-            _ => {}
-        }
-    }
-
-    fn check_together(&self, reader: &mut Reader) {
-        if self.uses_credits && self.queuing != Queuing::Input {
-            let cause =
-                "a credit is a place in one queue of fixed depth, which this `queuing` lacks";
-            reader.refuse("router.flow_control", cause, "use `ready_valid`, or `queuing: input`");
-        }
-        if self.uses_credits && self.broadcast {
-            let cause =
-                "an input stalls its link while it copies a broadcast, which credits cannot do";
-            reader.refuse("router.flow_control", cause, "use `ready_valid`");
-        }
-        if self.queuing == Queuing::Shared && self.switching.holds_packets() {
-            let cause =
-                "this `switching` needs room for a packet at each input; a pool reserves a flit";
-            reader.refuse(
-                "router.queuing",
-                cause,
-                "use `switching: wormhole`, or another `queuing`",
-            );
-        }
-        if self.arbiter != Arbiter::Weighted && !reader.0.router.weights.is_empty() {
-            let cause = "only the weighted arbiter reads `weights`";
-            reader.refuse("router.weights", cause, "add `arbiter: weighted`");
         }
     }
 }

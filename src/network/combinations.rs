@@ -1,0 +1,243 @@
+//! What does not combine, and why. The errors and `docs/combinations.md` both come from this table.
+
+use itertools::iproduct;
+
+use crate::design::checked::{Arbiter, Protocol, Queuing, Switching};
+use crate::design::{self, Problem, Problems, Router, Settings, Topology};
+use crate::netlist::Netlist;
+use crate::text::fold;
+use crate::topology::{Kind, picks_path};
+
+/// None of the first features goes with any of the second. Then the reason, and the cure.
+struct Row(&'static [Feature], &'static [Feature], &'static str, &'static str);
+
+const LEAVE_OUT: &str = "leave this key out";
+
+/// The error is placed at the first feature. Rows whose cure adds a key come last: they are skipped
+/// if an earlier row has named their feature, so that no advice leads to another refusal.
+#[rustfmt::skip]
+const TABLE: &[Row] = &[
+    Row(&[PICKS_PATHS, UNORDERED], &[BUS_ENDPOINTS],
+        "AXI needs each pair's requests and responses in order", LEAVE_OUT),
+    Row(&[CIRCUIT, CENTRAL], &[BUS_ENDPOINTS],
+        "a bus's adapters need every plane to queue packets and to route them itself", LEAVE_OUT),
+    Row(&[GEMINI], &[BUS_ENDPOINTS],
+        "long bursts would take its circuits, and a bus's adapters need queues", "use `kind: banyan`"),
+    Row(&[CONCENTRATOR], &[BUS_ENDPOINTS],
+        "a request must reach the subordinate that owns its address", "use `kind: crossbar`"),
+    Row(&[HOLDS_PACKETS], &[BUS_ENDPOINTS],
+        "a burst is one packet, and its manager decides how long it is", LEAVE_OUT),
+    Row(&[SIDEBAND, BROADCAST, LENGTH_LIMIT, NO_LOOPBACK], &[NO_STREAMS],
+        "it applies only to the plane of streams", LEAVE_OUT),
+
+    // The hardware gives no reason for this row.
+    Row(&[PICKS_PATHS, UNORDERED, SIDEBAND, BROADCAST, LENGTH_LIMIT, HOLDS_PACKETS, CIRCUIT, CENTRAL,
+          GEMINI, CONCENTRATOR], &[NAMED_STREAMS],
+        "this is not built for named endpoints", "leave out `endpoints` and `ports`"),
+
+    Row(&[GEMINI_LEVEL], &[HIERARCHY],
+        "its circuits run from endpoint to endpoint", "use `kind: banyan`"),
+    Row(&[CONCENTRATOR_LEVEL], &[HIERARCHY],
+        "it ignores a packet's destination", "use `kind: crossbar`"),
+    Row(&[CIRCUIT], &[CONCENTRATOR],
+        "a circuit is set up to its tdest, which a concentrator ignores", "use `wormhole`"),
+    Row(&[FLOWS, NO_LOOPBACK], &[CONCENTRATOR],
+        "it ignores tdest, so it cannot keep to pairs", "leave this key out, or use `kind: crossbar`"),
+
+    Row(&[CENTRAL], &[CONCENTRATOR, GEMINI],
+        "this kind sets its own switches, packet by packet",
+        "use a `crossbar`, or a multistage kind such as `benes`"),
+    Row(&[CENTRAL], &[BUS],
+        "the inputs of a bus take turns, so it has no settings to hold", "use `kind: crossbar`"),
+    Row(&[DEPTH, QUEUING, CREDITS, LENGTH_LIMIT, CHANNELS], &[CENTRAL],
+        "there are no queues", LEAVE_OUT),
+    Row(&[ARBITER, WEIGHTS], &[CENTRAL], "there are no arbiters", LEAVE_OUT),
+    Row(&[ROUTING, UNORDERED, NO_LOOPBACK, FLOWS_WITHOUT_FAULTS], &[CENTRAL],
+        "the settings decide where beats go", LEAVE_OUT),
+    Row(&[BROADCAST], &[CENTRAL], "the settings can always connect an input to many", LEAVE_OUT),
+
+    Row(&[CIRCUIT, HOLDS_PACKETS], &[GEMINI], "each plane has its own switching", LEAVE_OUT),
+    Row(&[QUEUING, CREDITS], &[GEMINI], "its packet plane has the default routers", LEAVE_OUT),
+    Row(&[DEPTH, QUEUING, CREDITS], &[CIRCUIT], "a circuit has no queues", LEAVE_OUT),
+    Row(&[CHANNELS], &[CIRCUIT, GEMINI], "a circuit takes a whole link", LEAVE_OUT),
+    Row(&[OUTPUT_STAGES, LINK_STAGES], &[CIRCUIT, GEMINI],
+        "a register stage would take beats before their path is held", "leave the stages out"),
+    Row(&[ARBITER, WEIGHTS], &[CIRCUIT, GEMINI],
+        "a source asks again only once its circuit is freed, so none can keep its turn", LEAVE_OUT),
+    Row(&[BROADCAST], &[CIRCUIT, GEMINI],
+        "set-ups that each held several outputs could deadlock", LEAVE_OUT),
+    Row(&[CHOICE], &[CIRCUIT, GEMINI], "a circuit follows its pair's one route", LEAVE_OUT),
+    Row(&[CIRCUIT], &[BUS],
+        "a bus is shared beat by beat, so no circuit can hold it", "use a `crossbar`"),
+
+    Row(&[CREDITS], &[QUEUING],
+        "a credit is a place in one queue of fixed depth", "use `ready_valid`, or `queuing: input`"),
+    Row(&[CREDITS], &[BROADCAST],
+        "an input stalls its link while it copies a broadcast, which credits cannot do",
+        "use `ready_valid`"),
+    Row(&[SHARED_POOL], &[HOLDS_PACKETS],
+        "each input needs room for a packet, and a pool reserves a flit",
+        "use `switching: wormhole`, or another `queuing`"),
+    Row(&[OUTPUT_QUEUES], &[BUS],
+        "output queues take flits from all inputs at once, which a bus cannot carry",
+        "use `virtual_output`"),
+    Row(&[QUEUE_PER_OUTPUT, BROADCAST, BUS], &[CHOICE],
+        "a packet's output must be known as it comes in, and here it is picked as the packet leaves",
+        "leave this key out, or keep `ordering: per_pair` with a `routing` that has one path"),
+
+    Row(&[PICKS_PATHS], &[ORDERED],
+        "one packet could overtake another on a different path",
+        "add `ordering: none` if the endpoints can take packets out of order, or leave `routing` out"),
+    Row(&[HOLDS_PACKETS], &[NO_LENGTH_LIMIT],
+        "a queue keeps a whole packet, so it must know the longest",
+        "add `router.max_packet_length`, in beats"),
+    Row(&[BROADCAST], &[NO_LENGTH_LIMIT],
+        "switches store a broadcast to copy it, so they must know the longest packet",
+        "add `router.max_packet_length`, in beats"),
+    Row(&[CENTRAL], &[PACKETS],
+        "only circuits can be set centrally: packets find their own way", "add `switching: circuit`"),
+    Row(&[WEIGHTS], &[UNWEIGHTED],
+        "only the weighted arbiter reads them", "add `arbiter: weighted`"),
+];
+
+/// Its name, the keys that may have asked for it, and whether a design has it. The netlist is given
+/// once it has been built.
+#[derive(Clone, Copy)]
+struct Feature(&'static str, &'static [&'static str], fn(&Settings, Option<&Netlist>) -> bool);
+
+macro_rules! features {
+    ($($name:ident: $words:literal at $keys:expr, $has:expr;)*) => {
+        $(const $name: Feature = Feature($words, &$keys, $has);)*
+    };
+}
+
+features! {
+    BUS_ENDPOINTS: "managers and subordinates" at ["endpoints"], |it, _| it.has_buses();
+    NO_STREAMS: "`endpoints` without a stream" at ["endpoints"],
+        |it, _| it.has_buses() && !has_streams(it);
+    NAMED_STREAMS: "named streams" at ["endpoints"],
+        |it, _| it.given.system_key().is_some() && (has_streams(it) || !it.has_buses());
+
+    BUS: "a `bus`" at ["topology.kind"],
+        |_, netlist| netlist.is_some_and(|it| it.rules.iter().any(|rule| rule.buses.is_some()));
+    GEMINI: "`kind: gemini`" at ["topology.kind"], |it, _| is(&it.given.topology, "gemini");
+    CONCENTRATOR: "`kind: concentrator`" at ["topology.kind"],
+        |it, _| is(&it.given.topology, "concentrator");
+    HIERARCHY: "`kind: hierarchy`" at ["topology.kind"], |it, _| is(&it.given.topology, "hierarchy");
+    GEMINI_LEVEL: "a level that is a `gemini`" at ["topology"],
+        |it, _| has_level(&it.given.topology, "gemini");
+    CONCENTRATOR_LEVEL: "a level that is a `concentrator`" at ["topology"],
+        |it, _| has_level(&it.given.topology, "concentrator");
+
+    ROUTING: "a `routing` other than the default" at ["routing"],
+        |it, _| routing(it).is_some_and(|(kind, asked)| asked != kind.routings[0]);
+    PICKS_PATHS: "a `routing` that picks paths" at ["routing"], |it, _| picks_paths(it);
+    CHOICE: "a choice of paths or channels" at ["routing", "ordering"],
+        |it, netlist| picks_paths(it) || netlist.is_some_and(Netlist::has_choice);
+    ORDERED: "`ordering: per_pair`" at ["ordering"], |it, _| it.keep_order;
+    UNORDERED: "`ordering: none`" at ["ordering"], |it, _| !it.keep_order;
+    NO_LOOPBACK: "`loopback: false`" at ["loopback"], |it, _| !it.loopback;
+    FLOWS: "`flows`" at ["flows"], |it, _| !it.given.flows.is_empty();
+    // With faults, `flows` says which pairs may be lost.
+    FLOWS_WITHOUT_FAULTS: "`flows` without `faults`" at ["flows"],
+        |it, _| !it.given.flows.is_empty() && it.given.faults == design::Faults::default();
+    BROADCAST: "`broadcast`" at ["broadcast"], |it, _| it.options.broadcast;
+    SIDEBAND: "`sideband`" at ["sideband"], |it, _| it.given.sideband != design::Sideband::default();
+
+    PACKETS: "a `switching` other than `circuit`" at ["router.switching"],
+        |it, _| it.given.router.switching != design::Switching::Circuit;
+    HOLDS_PACKETS: "a `switching` that holds whole packets" at ["router.switching"],
+        |it, _| it.options.switching.holds_packets();
+    CIRCUIT: "`switching: circuit`" at ["router.switching"],
+        |it, _| it.options.switching == Switching::Circuit;
+    CENTRAL: "`control: central`" at ["router.control"],
+        |it, _| it.options.switching == Switching::Central;
+    DEPTH: "`buffer_depth`" at ["router.buffer_depth"],
+        |it, _| it.buffer_depth != Router::default().buffer_depth;
+    CHANNELS: "`virtual_channels` above 1" at ["router.virtual_channels"],
+        |it, _| it.virtual_channels > Some(1);
+    LENGTH_LIMIT: "`max_packet_length`" at ["router.max_packet_length"],
+        |it, _| it.options.max_packet_length.is_some();
+    NO_LENGTH_LIMIT: "packets of any length" at ["router.max_packet_length"],
+        |it, _| it.given.router.max_packet_length.is_none();
+    CREDITS: "`flow_control: credit`" at ["router.flow_control"], |it, _| it.options.uses_credits;
+    QUEUING: "a `queuing` other than `input`" at ["router.queuing"],
+        |it, _| it.options.queuing != Queuing::Input;
+    QUEUE_PER_OUTPUT: "`queuing: output` or `virtual_output`" at ["router.queuing"],
+        |it, _| it.options.queuing.is_per_output();
+    OUTPUT_QUEUES: "`queuing: output`" at ["router.queuing"],
+        |it, _| it.options.queuing == Queuing::Output;
+    SHARED_POOL: "`queuing: shared`" at ["router.queuing"],
+        |it, _| it.options.queuing == Queuing::Shared;
+    ARBITER: "an `arbiter` other than `round_robin`" at ["router.arbiter"],
+        |it, _| it.options.arbiter != Arbiter::RoundRobin;
+    UNWEIGHTED: "an `arbiter` other than `weighted`" at ["router.arbiter"],
+        |it, _| it.options.arbiter != Arbiter::Weighted;
+    WEIGHTS: "`weights`" at ["router.weights"], |it, _| !it.given.router.weights.is_empty();
+    OUTPUT_STAGES: "`register_outputs`" at ["router.register_outputs"], |it, _| it.register_outputs;
+    LINK_STAGES: "a link's `pipeline`" at ["link.pipeline", "topology.links"], |it, netlist| {
+        it.link_pipeline > 0
+            || netlist.is_some_and(|it| it.links.iter().any(|link| link.pipeline > Some(0)))
+    };
+}
+
+fn is(topology: &Topology, kind: &str) -> bool {
+    Kind::find(&topology.kind).is_some_and(|found| found.name == kind)
+}
+
+fn has_level(topology: &Topology, kind: &str) -> bool {
+    let mut levels = topology.top.iter().chain(&topology.cluster);
+    levels.any(|level| is(level, kind) || has_level(level, kind))
+}
+
+fn has_streams(design: &Settings) -> bool {
+    design.given.endpoints.iter().any(|endpoint| endpoint.protocol == Protocol::Stream)
+}
+
+/// The routing that the design asks for, if its kind has it.
+fn routing(design: &Settings) -> Option<(&'static Kind, &'static str)> {
+    let (kind, asked) = (Kind::find(&design.given.topology.kind)?, design.given.routing.as_ref()?);
+    Some((kind, kind.all_routings().into_iter().find(|known| fold(known) == fold(asked))?))
+}
+
+/// A concentrator's one routing picks an output, to which there is one path.
+fn picks_paths(design: &Settings) -> bool {
+    routing(design).is_some_and(|(kind, it)| it != kind.routings[0] && picks_path(it).is_some())
+}
+
+/// Refuses each pair of the design's features that is in the table, and each key once.
+pub fn check(design: &Settings, netlist: Option<&Netlist>) -> Result<(), Problem> {
+    let (mut problems, mut named) = (Problems::default(), Vec::new());
+    let is_there = |Feature(.., has): &&Feature| has(design, netlist);
+    for &Row(these, those, why, cure) in TABLE {
+        for (this, that) in iproduct!(these.iter().filter(is_there), those.iter().filter(is_there))
+        {
+            if !named.contains(&this.1[0]) {
+                named.extend([this.1[0], that.1[0]]);
+                let cause = format!("{} does not combine with {}: {why}", this.0, that.0);
+                problems.push(design.problem_at(this.1, cause).help(cure));
+            }
+        }
+    }
+    if problems.is_empty() { Ok(()) } else { Err(problems.into_one()) }
+}
+
+/// Why this kind of network could not be set centrally, and the cure.
+pub fn bars_central_control(design: &Settings, netlist: &Netlist) -> Option<[&'static str; 2]> {
+    let is_its_kind = |kind: &Feature| kind.1 == ["topology.kind"] && kind.2(design, Some(netlist));
+    let mut rows = TABLE.iter().filter(|row| row.0[0].0 == CENTRAL.0);
+    rows.find(|row| row.1.iter().any(is_its_kind)).map(|row| [row.2, row.3])
+}
+
+#[test]
+fn the_manual_has_this_table() {
+    use itertools::Itertools;
+    let names = |features: &[Feature]| features.iter().map(|feature| feature.0).join("; ");
+    let line = |Row(these, those, why, cure): &Row| {
+        format!("| {} | {} | {why} | {cure} |\n", names(these), names(those))
+    };
+    let table = TABLE.iter().map(line).join("");
+    let page = include_str!("../../docs/combinations.md");
+    let rows = page.split_once("|---|---|---|---|\n").map(|(_, rows)| rows);
+    assert!(rows == Some(&table), "docs/combinations.md must end in these rows:\n{table}");
+}
