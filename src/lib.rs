@@ -13,6 +13,7 @@ mod error;
 mod fabric;
 mod formal;
 mod fpga;
+mod hardware;
 mod interrupt;
 mod library;
 mod model;
@@ -32,7 +33,6 @@ mod text;
 mod tools;
 mod topology;
 mod traffic;
-mod verilog;
 
 pub use design::Design;
 pub use error::Error;

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use crate::design::{Design, Draft, Source};
 use crate::error::Result;
-use crate::output::{self, File};
-use crate::plan::Plan;
-use crate::system::Built;
+use crate::output;
+use crate::system::Interconnect;
 use crate::topology;
 
 /// Proves a design file and writes its folder, as the command `generate` does. Each override is
@@ -35,7 +34,7 @@ impl Design {
 
     /// Checks and proves the design, as the command `check` does. Returns its warnings.
     pub fn check(&self) -> Result<Vec<String>> {
-        Ok(warnings(&Built::elaborate(&self.clone().into())?))
+        Interconnect::lowered(&self.clone().into(), |rtl| Ok(warnings(rtl.interconnect)))
     }
 
     /// Does what [`generate`] does for a file.
@@ -52,18 +51,12 @@ fn read(source: Source) -> Result<Design> {
 }
 
 fn write(draft: &Draft, folder: &Path) -> Result<Vec<String>> {
-    let built = Built::elaborate(draft)?;
-    let changes = output::write(folder, "generate", &files(&built))?;
-    Ok([warnings(&built), changes.warnings].concat())
+    Interconnect::lowered(draft, |rtl| {
+        let changes = output::write(folder, "generate", &output::all_files(&rtl))?;
+        Ok([warnings(rtl.interconnect), changes.warnings].concat())
+    })
 }
 
-fn warnings(built: &Built) -> Vec<String> {
+fn warnings(built: &Interconnect) -> Vec<String> {
     built.warnings().into_iter().cloned().collect()
-}
-
-pub fn files(built: &Built) -> Vec<File> {
-    match built {
-        Built::Network(network) => output::all_files(&Plan::new(network)),
-        Built::System(system) => system.files(),
-    }
 }

@@ -1,14 +1,9 @@
-// The filter on destinations, of a network or of a system's stream.
-`ifdef IS_circuit
-`ifdef IS_ingress
-`define SETS_UP_CIRCUITS
-`endif
-`endif
+// The filter on destinations.
 module proof #(`PARAMETERS) (input wire clk, any_permitted, any_valid, any_last, any_room);
   wire rst, valid, ready, last, permitted, admitted, error, ended;
   reset start (clk, rst);
 
-`ifdef SETS_UP_CIRCUITS
+`ifdef IS_circuit_ingress
   wire wish, was_refused;
   given #("a packet has one destination, and only a permitted one gets a circuit") rule (clk);
   sender #(2) beats (clk, rst, any_valid, {any_last, any_permitted}, valid, ready, {last, wish});
@@ -24,7 +19,7 @@ module proof #(`PARAMETERS) (input wire clk, any_permitted, any_valid, any_last,
 `endif
 
   `BLOCK block (
-`ifdef SETS_UP_CIRCUITS
+`ifdef IS_circuit_ingress
     .ready_o(ready),
 `endif
     `CLOCKING, .permitted_i(permitted), .valid_i(valid), .last_i(last), .ready_i(room),

@@ -1,14 +1,16 @@
 //! `flitwright check`
 
-use serde_json::json;
+use itertools::Itertools;
+use serde_json::{Map, json};
 
 use super::Outcome;
 use super::design::DesignArgs;
+use crate::design::checked::Region;
 use crate::design::field;
 use crate::error::Result;
 use crate::fabric::Fabric;
 use crate::network::Network;
-use crate::system::Built;
+use crate::system::{Interconnect, Plane};
 use crate::text::count;
 use crate::topology::beta::{BETA, Stuck, Wiring};
 
@@ -20,35 +22,55 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    Ok(match args.design.load_any()? {
-        Built::Network(network) => findings(&network),
-        Built::System(system) => super::system::findings(&system),
-    })
+    args.design.lowered(|rtl| Ok(findings(rtl.interconnect)))
 }
 
 /// What the proof showed.
-pub fn findings(network: &Network) -> Outcome {
-    let pairs = network.verified.flows.pair_count();
+pub fn findings(built: &Interconnect) -> Outcome {
+    let (network, pairs) = (built.topology(), built.pair_count());
     let verdict =
-        if network.is_deadlock_free() { "free of deadlock" } else { "NOT free of deadlock" };
-    let channels = count(network.virtual_channels(), "virtual channel");
+        if built.is_deadlock_free() { "free of deadlock" } else { "NOT free of deadlock" };
+    let channels = count(built.virtual_channels(), "virtual channel");
     let settings = network.is_central().then(|| Fabric::new(network).width);
     let found = match settings {
         Some(bits) => format!("can be connected; cfg_settings has {}", count(bits, "bit")),
         None => format!("delivered, {verdict}, {channels}"),
     };
-    let mut text = format!("{}\n{} {found}\n", network.summary(), count(pairs, "pair"));
+    let mut text = format!("{}\n{} {found}\n", built.summary(), count(pairs, "pair"));
+    if built.planes.len() > 1 {
+        let names =
+            built.planes.iter().map(|plane| plane.cargo.name().replace('_', " ")).join(", ");
+        text += &format!(
+            "requests and responses cannot block each other, on planes that share no link or queue: {names}\n"
+        );
+    }
+    let digits = built.address_width.div_ceil(4) + 2;
+    for (name, Region { base, last }) in built.regions() {
+        text += &format!("  {base:#0digits$x} to {last:#0digits$x}  {name}\n");
+    }
+    let planes = built.planes.iter().map(|Plane { cargo, network }| {
+        json!({
+            "name": cargo.name(),
+            "payload_width": network.design.data_width,
+            "pairs": network.verified.flows.pair_count(),
+            "deadlock_free": network.is_deadlock_free(),
+            "virtual_channels": network.virtual_channels(),
+        })
+    });
+    let endpoints = built.endpoints.iter().map(|it| (it.name.clone(), json!(it.index)));
     let mut json = json!({
-        "name": network.name(),
+        "name": built.name(),
         "kind": network.kind.name,
         "routing": network.routing,
         "inputs": network.inputs(),
         "outputs": network.outputs(),
         "switches": network.netlist().switches.len(),
+        "endpoints": Map::from_iter(endpoints),
         "pairs": pairs,
-        "deadlock_free": network.is_deadlock_free(),
-        "virtual_channels": network.virtual_channels(),
-        "warnings": network.warnings(),
+        "deadlock_free": built.is_deadlock_free(),
+        "virtual_channels": built.virtual_channels(),
+        "planes": planes.collect_vec(),
+        "warnings": built.warnings(),
     });
     if let Some(bits) = settings {
         json["settings_width"] = json!(bits);

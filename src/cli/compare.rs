@@ -68,7 +68,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
         return Ok(failed);
     }
     let chip = Chip::new(args.target.unwrap_or(Family::Ice40), None, None)?;
-    let synthesize = |network| fpga::measure(network, &chip, !args.no_bram, PLACEMENTS, &say);
+    let synthesize = |network: &Network| {
+        fpga::measure(&network.clone().into(), &chip, !args.no_bram, PLACEMENTS, &say)
+    };
     let hardware = networks.par_iter().map(|it| args.synth.then(|| synthesize(it)).transpose());
     let hardware: Vec<Option<Findings>> = hardware.collect::<Result<_>>()?;
     let entries = izip!(&names, &networks, curves, hardware)

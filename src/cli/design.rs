@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::design::{Draft, Source};
 use crate::error::{Error, Result};
 use crate::network::Network;
-use crate::system::Built;
+use crate::system::{Interconnect, Rtl};
 use crate::topology;
 
 #[derive(clap::Args)]
@@ -41,19 +41,18 @@ impl DesignArgs {
 
     /// For a command that needs packed ports. It refuses a design with named endpoints.
     pub fn load_wiring(&self) -> Result<Network> {
-        match self.load_any()? {
-            Built::Network(network) => Ok(*network),
-            Built::System(_) => Err(Error::Input(format!(
-                "{} has named endpoints, and this command is not built for them; `check`, \
-                 `generate`, `route`, `analyze`, `draw`, `report`, `simulate`, `prove` \
-                 and `synth` are",
-                self.design.display()
-            ))),
+        let mut built = self.load_any()?;
+        if built.has_named_ports() {
+            let path = self.design.display();
+            return Err(Error::Input(format!(
+                "{path} has named endpoints, and this command is not built for them"
+            )));
         }
+        Ok(built.planes.remove(0).network)
     }
 
     /// Elaborates and proves the design, and prints its warnings.
-    pub fn load_any(&self) -> Result<Built> {
+    pub fn load_any(&self) -> Result<Interconnect> {
         Self::prove(&self.read()?)
     }
 
@@ -61,23 +60,31 @@ impl DesignArgs {
         topology::read(Source::read(&self.design, &self.set)?)
     }
 
-    fn prove(draft: &Draft) -> Result<Built> {
-        let built = Built::elaborate(draft)?;
-        for warning in built.warnings() {
-            super::say(&format!("warning: {warning}"));
-        }
-        Ok(built)
+    /// The same for a command that needs the hardware.
+    pub fn lowered<T>(&self, then: impl FnOnce(Rtl) -> Result<T>) -> Result<T> {
+        Interconnect::lowered(&self.read()?, |rtl| {
+            warn(rtl.interconnect);
+            then(rtl)
+        })
+    }
+
+    fn prove(draft: &Draft) -> Result<Interconnect> {
+        Interconnect::elaborate(draft).inspect(warn)
     }
 
     /// Like `load_any`, but a design that could deadlock is returned, with the message that refuses it.
-    pub fn load_even_if_unsafe(&self) -> Result<(Built, Option<String>)> {
+    pub fn load_even_if_unsafe(&self) -> Result<(Interconnect, Option<String>)> {
         let mut draft = self.read()?;
         match Self::prove(&draft) {
             Err(Error::Deadlock(message)) => {
                 draft.design.allow_deadlock = true;
-                Ok((Built::elaborate(&draft)?, Some(message)))
+                Ok((Interconnect::elaborate(&draft)?, Some(message)))
             }
             loaded => Ok((loaded?, None)),
         }
     }
+}
+
+fn warn(interconnect: &Interconnect) {
+    interconnect.warnings().iter().for_each(|warning| super::say(&format!("warning: {warning}")));
 }

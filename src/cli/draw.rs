@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::fabric::{Circuit, Fabric};
 use crate::network::Network;
 use crate::output;
-use crate::system::Built;
+use crate::system::Interconnect;
 use crate::text::count;
 
 #[derive(clap::Args)]
@@ -61,9 +61,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
 }
 
 impl Args {
-    fn overlay(&self, built: &Built, network: &Network) -> Result<Overlay> {
+    fn overlay(&self, built: &Interconnect, network: &Network) -> Result<Overlay> {
         if let Some([from, to]) = self.route.as_deref() {
-            let (network, source, dest) = super::route::journey(built, from, to)?;
+            let (network, source, dest) = built.journey(from, to)?;
             return Ok(Overlay::Route(Path::of_packet(network, source, dest)?));
         }
         let shows_all_routes = self.permutation.is_some() || self.traffic.is_given();

@@ -138,7 +138,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
     }
 
     let chip = Chip::new(Family::Ice40, None, None)?;
-    let synthesize = |network: &Network| Ok(fpga::measure(network, &chip, false, 0, &|_| ())?.area);
+    let synthesize = |network: &Network| {
+        Ok(fpga::measure(&network.clone().into(), &chip, false, 0, &|_| ())?.area)
+    };
     let limits =
         Limits { luts: args.max_luts, latency: args.max_latency, throughput: args.min_throughput };
     args.study.begin()?;

@@ -7,9 +7,8 @@ use serde_json::json;
 use super::design::DesignArgs;
 use super::{Outcome, check};
 use crate::error::Result;
-use crate::system::Built;
+use crate::output;
 use crate::text::count;
-use crate::{library, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright generate noc.yaml -o build/noc")]
@@ -22,13 +21,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let built = args.design.load_any()?;
-    let (name, mut outcome) = match &built {
-        Built::Network(network) => (network.name(), check::findings(network)),
-        Built::System(system) => (system.name(), super::system::findings(system)),
-    };
-    let files = library::files(&built);
-    let folder = args.output.clone().unwrap_or_else(|| ["build", name].iter().collect());
+    let (name, mut outcome, files) = args.design.lowered(|rtl| {
+        Ok((
+            rtl.interconnect.name().to_owned(),
+            check::findings(rtl.interconnect),
+            output::all_files(&rtl),
+        ))
+    })?;
+    let folder = args.output.clone().unwrap_or_else(|| ["build", &name].iter().collect());
     let changes = output::write(&folder, "generate", &files)?.warn();
     if let Some(warnings) = outcome.json["warnings"].as_array_mut() {
         warnings.extend(changes.warnings.into_iter().map(Into::into));

@@ -63,7 +63,8 @@ struct Header<'a> {
 pub fn run(args: &Args) -> Result<Outcome> {
     let inputs = args.file.as_deref().into_iter().chain([args.design.path()]);
     check_distinct(inputs, args.readmemh.iter().chain(&args.header))?;
-    let network = args.design.load_wiring()?;
+    let built = args.design.load_any()?;
+    let network = built.streams()?;
     let fabric = Fabric::of_wiring(&network)?;
     let schedule = fabric.schedule(&args.pairs(&network)?)?;
     if !network.is_central() {

@@ -10,8 +10,7 @@ use super::design::DesignArgs;
 use crate::error::Result;
 use crate::formal::{self, CLOCKED, Findings, Gap, Proof, Prover, Verdict};
 use crate::output::{self, File};
-use crate::plan::Plan;
-use crate::system::{Built, Rtl};
+use crate::system::Rtl;
 use crate::text::read_file;
 
 const RTL_FILE_LIMIT_MIB: u64 = 256;
@@ -39,29 +38,20 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let mut built = args.design.load_any()?;
-    let summary = match &built {
-        Built::Network(network) => network.summary(),
-        Built::System(system) => system.summary(),
-    };
-    if let (Built::Network(network), None) = (&mut built, &args.rtl) {
-        formal::narrow(&mut network.design);
+    let mut built = args.design.lowered(|rtl| Ok(rtl.interconnect.clone()))?;
+    let summary = built.summary();
+    if args.rtl.is_none() {
+        formal::narrow(&mut built);
     }
-    let (top, plans) = match &built {
-        Built::Network(network) => (network.name(), vec![Plan::new(network)]),
-        Built::System(system) => {
-            (system.name(), system.planes.iter().map(|plane| Plan::new(&plane.network)).collect())
-        }
-    };
-    let rtl = match (&args.rtl, &built) {
-        (Some(folder), _) => read_rtl(folder, top)?,
-        (None, Built::Network(_)) => output::rtl_files(&plans[0]),
-        (None, Built::System(system)) => system.rtl_files(&Rtl::new(system)),
+    let (top, Rtl { plans, hardware, .. }) = (built.name(), &built.lower());
+    let rtl = match &args.rtl {
+        Some(folder) => read_rtl(folder, top)?,
+        None => output::rtl_files(hardware),
     };
     let folder =
         args.output.clone().unwrap_or_else(|| Path::new("build").join(format!("{top}-proof")));
     let (only, seconds) = (&args.only, args.time_limit);
-    let prover = Prover { top, rtl: &rtl, plans: &plans, only, seconds };
+    let prover = Prover { hardware, rtl: &rtl, plans, only, seconds };
     let Findings { proofs, gaps, limits } = prover.run(&folder)?;
 
     let held = proofs.iter().filter(|proof| proof.verdict == Verdict::Proved).count();

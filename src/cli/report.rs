@@ -7,14 +7,12 @@ use super::design::DesignArgs;
 use super::draw::{extension, save};
 use super::{Outcome, say, study};
 use crate::analysis::Traffic;
-use crate::draw::Subject;
 use crate::error::Result;
 use crate::model::Model;
 use crate::network::Network;
 use crate::plan::Plan;
 use crate::report::{self, Curves};
 use crate::study::{Point, Rig, Sweep, plot};
-use crate::system::Built;
 use crate::testbench::default_lengths;
 use crate::traffic::{Offer, Pattern, Workload};
 
@@ -44,12 +42,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
     extension(&args.output, &["html", "htm"])?;
     let (built, deadlock) = args.design.load_even_if_unsafe()?;
     let traffic = args.traffic.load();
-    let curves = match &built {
-        Built::Network(network) if !args.no_curves => curves(network, traffic)?,
-        _ => None,
-    };
+    let streams = built.streams().ok().filter(|_| !args.no_curves && !built.has_named_ports());
+    let curves = streams.map(|network| curves(network, traffic)).transpose()?.flatten();
     let page = report::render(&built, traffic, curves)?;
-    save(&args.output, &page, Subject::new(&built).network.is_deadlock_free(), deadlock)
+    save(&args.output, &page, built.is_deadlock_free(), deadlock)
 }
 
 fn curves(network: &Network, traffic: Traffic) -> Result<Option<Curves>> {

@@ -5,9 +5,7 @@ use serde_json::json;
 
 use super::Outcome;
 use super::design::DesignArgs;
-use crate::error::{Error, Result};
-use crate::network::Network;
-use crate::system::Built;
+use crate::error::Result;
 use crate::text::count;
 
 #[derive(clap::Args)]
@@ -23,25 +21,9 @@ pub struct Args {
     dest: String,
 }
 
-/// The network that carries packets between two endpoints, and their numbers in it.
-pub fn journey<'a>(built: &'a Built, from: &str, to: &str) -> Result<(&'a Network, usize, usize)> {
-    let number = |word: &str| {
-        word.parse().map_err(|_| {
-            Error::Input(format!(
-                "`{}` is no number, and packed ports have no names",
-                word.escape_debug()
-            ))
-        })
-    };
-    match built {
-        Built::Network(network) => Ok((network, number(from)?, number(to)?)),
-        Built::System(system) => system.journey(from, to),
-    }
-}
-
 pub fn run(Args { design, source: from, dest: to }: &Args) -> Result<Outcome> {
     let built = design.load_any()?;
-    let (network, source, dest) = journey(&built, from, to)?;
+    let (network, source, dest) = built.journey(from, to)?;
     let netlist = network.netlist();
     let switches = network.route(source, dest)?;
     let lanes = network.verified.lanes(source, dest);

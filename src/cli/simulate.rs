@@ -16,7 +16,6 @@ use crate::model::{Delivery, Measured, Model};
 use crate::network::Network;
 use crate::output;
 use crate::plan::Plan;
-use crate::system::Built;
 use crate::testbench::{Testbench, Verdict};
 use crate::text::{self, count};
 use crate::tools::{Simulation, Simulator};
@@ -60,20 +59,14 @@ impl Engine {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let network = match args.design.load_any()? {
-        Built::Network(network) => *network,
-        Built::System(built) => {
-            system::accept_only(system::SIMULATE_ARGUMENTS)?;
-            check_outputs(args)?;
-            let simulator = rtl_for("named endpoints", args.simulator, Simulator::Icarus)?;
-            return system::simulate(
-                &built,
-                simulator,
-                args.workload.plusargs(),
-                args.vcd.as_deref(),
-            );
-        }
-    };
+    let built = args.design.load_any()?;
+    if built.has_named_ports() {
+        system::accept_only(system::SIMULATE_ARGUMENTS)?;
+        check_outputs(args)?;
+        let simulator = rtl_for("named endpoints", args.simulator, Simulator::Icarus)?;
+        return system::simulate(&built, simulator, args.workload.plusargs(), args.vcd.as_deref());
+    }
+    let network = built.topology().clone();
     let workload = args.workload.load(&network)?;
     check_outputs(args)?;
     let engine = match Model::lacks(&network).or(args.vcd.as_ref().map(|_| "--vcd")) {
@@ -124,7 +117,7 @@ fn run_model(plan: &Plan, workload: &Workload, args: &Args) -> Result<(Verdict, 
     };
     if let Some(path) = &args.draw {
         let overlay = Overlay::Measured(describe_load(workload), link_loads);
-        let picture = Drawing::new(&Subject::of_network(plan.network), &overlay).svg()?;
+        let picture = Drawing::new(&Subject::new(&plan.network.clone().into()), &overlay).svg()?;
         output::write_file(path, &picture)?;
     }
     Ok((verdict, latency))

@@ -113,8 +113,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
 }
 
 fn fingerprint(plan: &Plan, workload: &Workload) -> String {
-    let texts =
-        output::rtl_files(plan).into_iter().map(|file| file.text).chain(workload.offer.to_csv());
+    let texts = output::rtl_files(&crate::hardware::of_network(plan))
+        .into_iter()
+        .map(|file| file.text)
+        .chain(workload.offer.to_csv());
     let hash = texts.flat_map(String::into_bytes).fold(0, |hash, byte| mix(hash ^ u64::from(byte)));
     format!("{hash:016x}")
 }

@@ -11,8 +11,6 @@ use super::{Outcome, say};
 use crate::error::{Error, Result};
 use crate::fpga::{self, Area, Board, Findings, Fit, Flow, Pinout, Shortage, Step, Timing};
 use crate::output;
-use crate::plan::Plan;
-use crate::system::{Built, Rtl};
 use crate::text::{count, read_file};
 use crate::tools::nextpnr::Demand;
 use crate::tools::{Chip, Family};
@@ -108,36 +106,17 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let (chip, pinout, seeds) = (args.chip()?, args.pinout()?, args.seeds()?);
-    let built = args.design.load_any()?;
+    let built = args.design.lowered(|rtl| Ok(rtl.interconnect.clone()))?;
     let clock_mhz = pinout.as_ref().map(|pinout| pinout.clock_mhz);
-    let (name, summary, rtl, wrapper) = match &built {
-        Built::Network(network) => {
-            let wrapper = match pinout {
-                Some(_) if network.is_central() => {
-                    let cause =
-                        "the self-test addresses its packets, and `control: central` has no tdest";
-                    return Err(Error::Input(format!("--self-test cannot be built: {cause}")));
-                }
-                Some(_) if network.netlist().exits_anywhere => {
-                    let cause =
-                        "the self-test addresses its packets, and a concentrator ignores tdest";
-                    return Err(Error::Input(format!("--self-test cannot be built: {cause}")));
-                }
-                Some(pinout) => fpga::self_test(network, pinout),
-                None => fpga::serial(network, &args.ignore)?,
-            };
-            (network.name(), network.summary(), output::rtl_files(&Plan::new(network)), wrapper)
-        }
-        Built::System(system) => {
-            super::system::accept_only(super::system::SYNTH_ARGUMENTS)?;
-            if seeds > 0 && !system.clocks().is_empty() {
-                say("note: all clocks are timed as one");
-            }
-            let rtl = Rtl::new(system);
-            let wrapper = fpga::serial_system(system, &rtl, &args.ignore)?;
-            (system.name(), system.summary(), system.rtl_files(&rtl), wrapper)
-        }
+    let (name, summary, lowered) = (built.name(), built.summary(), built.lower());
+    let rtl = output::rtl_files(&lowered.hardware);
+    let wrapper = match pinout {
+        Some(pinout) => fpga::self_test(&built, pinout)?,
+        None => fpga::serial(&lowered, &args.ignore)?,
     };
+    if seeds > 0 && !built.clocks().is_empty() {
+        say("note: all clocks are timed as one");
+    }
     let usual_folder = Path::new("build").join(format!("{name}-self-test"));
     let folder = args.output.as_deref().or(args.self_test.then_some(&usual_folder));
     let block_ram = !args.no_bram;

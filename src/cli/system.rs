@@ -5,13 +5,12 @@ use std::path::Path;
 
 use clap::CommandFactory;
 use clap::parser::ValueSource;
-use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Cli, Outcome, say};
 use crate::design::checked::Role;
 use crate::error::{Error, Result};
-use crate::system::System;
+use crate::system::Interconnect;
 use crate::testbench::Failure;
 use crate::text::count;
 use crate::tools::{Simulation, Simulator};
@@ -30,10 +29,6 @@ pub const SIMULATE_ARGUMENTS: &[&str] = &[
     "misaddress",
 ];
 
-/// The arguments of `synth`, less those of the self-test, which sends streams.
-pub const SYNTH_ARGUMENTS: &[&str] =
-    &["target", "device", "package", "seeds", "ignore", "no_bram", "output"];
-
 /// Refuses every argument on the command line but these, so that none is ever ignored.
 pub fn accept_only(accepted: &[&str]) -> Result<()> {
     let (cli, matches) = (Cli::command(), Cli::command().get_matches());
@@ -50,57 +45,8 @@ pub fn accept_only(accepted: &[&str]) -> Result<()> {
     })
 }
 
-/// What the proof showed.
-pub fn findings(system: &System) -> Outcome {
-    let networks = || system.planes.iter().map(|plane| &plane.network);
-    let channels = networks().map(|network| network.virtual_channels()).max().unwrap_or(1);
-    let verdict =
-        if system.is_deadlock_free() { "free of deadlock" } else { "NOT free of deadlock" };
-    let mut lines = vec![
-        system.summary(),
-        format!(
-            "{} delivered, {verdict}, {}",
-            count(system.pair_count(), "pair"),
-            count(channels, "virtual channel")
-        ),
-    ];
-    let has_buses = !system.regions().is_empty();
-    if has_buses {
-        let names =
-            system.planes.iter().map(|plane| plane.cargo.name().replace('_', " ")).join(", ");
-        lines.push(format!("requests and responses cannot block each other, on planes that share no link or queue: {names}"));
-    }
-    let digits = system.address_width.div_ceil(4) + 2;
-    lines.extend(system.regions().iter().map(|(name, region)| {
-        format!("  {:#0digits$x} to {:#0digits$x}  {name}", region.base, region.last)
-    }));
-    let planes = system.planes.iter().map(|plane| {
-        json!({
-            "name": plane.cargo.name(),
-            "payload_width": plane.network.design.data_width,
-            "pairs": plane.network.verified.flows.pair_count(),
-            "deadlock_free": plane.network.is_deadlock_free(),
-            "virtual_channels": plane.network.virtual_channels(),
-        })
-    });
-    let places =
-        system.endpoints.iter().map(|endpoint| (endpoint.name.clone(), json!(endpoint.index)));
-    let json = json!({
-        "name": system.name(),
-        "kind": system.topology().kind.name,
-        "routing": system.topology().routing,
-        "endpoints": Value::Object(places.collect()),
-        "pairs": system.pair_count(),
-        "deadlock_free": system.is_deadlock_free(),
-        "virtual_channels": channels,
-        "planes": planes.collect_vec(),
-        "warnings": system.warnings(),
-    });
-    Outcome::done(lines.join("\n") + "\n", json)
-}
-
 pub fn simulate(
-    system: &System,
+    system: &Interconnect,
     simulator: Simulator,
     mut plusargs: Vec<String>,
     vcd: Option<&Path>,
@@ -108,7 +54,7 @@ pub fn simulate(
     say(&format!("simulating with {}", simulator.name()));
     let simulation = Simulation::of_files(
         simulator,
-        &system.files(),
+        &crate::output::all_files(&system.lower()),
         &system.testbench_name(),
         system.topology(),
         &[],

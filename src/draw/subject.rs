@@ -1,10 +1,10 @@
 //! What a picture of a design shows.
 
 use crate::network::Network;
-use crate::system::Built;
+use crate::system::Interconnect;
 
 pub struct Subject<'a> {
-    /// All the planes of a system are wired alike. This is one that could deadlock, or the first.
+    /// All the planes are wired alike. This is one that could deadlock, or the first.
     pub network: &'a Network,
     pub plane: Option<&'static str>,
     pub caption: String,
@@ -13,22 +13,15 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn of_network(network: &'a Network) -> Self {
-        Self { network, plane: None, caption: network.summary(), names: vec![] }
-    }
-
-    pub fn new(built: &'a Built) -> Self {
-        let system = match built {
-            Built::System(system) => system,
-            Built::Network(network) => return Self::of_network(network),
-        };
-        let at_risk = system.planes.iter().find(|plane| !plane.network.is_deadlock_free());
-        let plane = at_risk.unwrap_or(&system.planes[0]);
-        let mut names = vec![None; plane.network.inputs().max(plane.network.outputs())];
-        for endpoint in &system.endpoints {
+    pub fn new(interconnect: &'a Interconnect) -> Self {
+        let (planes, is_named) = (&interconnect.planes, interconnect.has_named_ports());
+        let plane = planes.iter().find(|it| !it.network.is_deadlock_free()).unwrap_or(&planes[0]);
+        let (network, caption) = (&plane.network, interconnect.summary());
+        let mut names =
+            vec![None; if is_named { network.inputs().max(network.outputs()) } else { 0 }];
+        for endpoint in &interconnect.endpoints {
             names[endpoint.index] = Some(endpoint.name.as_str());
         }
-        let (network, caption) = (&plane.network, system.summary());
-        Self { network, plane: Some(plane.cargo.name()), caption, names }
+        Self { network, plane: is_named.then(|| plane.cargo.name()), caption, names }
     }
 }

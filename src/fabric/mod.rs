@@ -78,7 +78,7 @@ impl<'a> Fabric<'a> {
         for &link in switches.iter().flat_map(|switch| &switch.outputs) {
             if let End::Endpoint(output) = netlist.link(link).to {
                 enables[link.index()] = Some(output);
-            } else if network.stages(link) > 0 {
+            } else if network.link(link).stages > 0 {
                 enables[link.index()] = Some(width);
                 width += 1;
             }

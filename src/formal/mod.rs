@@ -11,12 +11,13 @@ use serde::Serialize;
 
 pub use checker::{CLOCKED, Claims, Verdict};
 
-use crate::design::Settings;
 use crate::error::{Error, Result};
+use crate::hardware::Hardware;
 use crate::interrupt::Scratch;
 use crate::output::{self, File};
 use crate::plan::Plan;
 use crate::progress;
+use crate::system::Interconnect;
 use crate::text::suggest;
 use crate::tools::abc::ABC;
 use checker::Checker;
@@ -25,8 +26,8 @@ use checker::Checker;
 const NETWORK: &str = "network";
 
 pub struct Prover<'a> {
-    /// The top module, and its files: one module each, as `rtl/<module>.v`.
-    pub top: &'a str,
+    pub hardware: &'a Hardware,
+    /// Its files, which may have been edited: one module each, as `rtl/<module>.v`.
     pub rtl: &'a [File],
     /// The network, or each plane of a system.
     pub plans: &'a [Plan<'a>],
@@ -39,6 +40,7 @@ pub struct Prover<'a> {
 struct Task {
     /// A kind of block, or [`NETWORK`].
     kind: &'static str,
+    aliases: &'static [&'static str],
     module: String,
     parameters: Vec<(String, String)>,
     /// Verilog, whose top module is `proof`.
@@ -69,14 +71,18 @@ pub struct Findings {
     pub limits: Vec<String>,
 }
 
-/// Leaves a network just the payload that the end-to-end proof needs.
-pub fn narrow(design: &mut Settings) {
-    design.data_width = network::MARK_BITS;
-    design.options.keep_width = design.options.keep_width.min(1);
-    design.options.user_width = design.options.user_width.min(1);
+/// Leaves packed ports just the payload that the end-to-end proof needs.
+pub fn narrow(interconnect: &mut Interconnect) {
+    if !interconnect.has_named_ports() {
+        interconnect.planes[0].network.narrow(network::MARK_BITS);
+    }
 }
 
 impl Task {
+    fn is(&self, kind: &str) -> bool {
+        self.kind == kind || self.aliases.contains(&kind)
+    }
+
     fn title(&self) -> String {
         title(&self.module, &self.parameters, self.kind == NETWORK)
     }
@@ -160,10 +166,13 @@ impl Prover<'_> {
     /// Every module that the top one uses ends up in a task or in a gap.
     fn tasks(&self, folder: &Path) -> Result<(Vec<Task>, Vec<Gap>)> {
         let (mut tasks, mut wiring, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
-        for used in blocks::in_use(folder, self.top)? {
-            match blocks::task(&used, self.top, self.plans) {
+        let top = &self.hardware.top().name;
+        let is_wiring =
+            |name: &str| self.hardware.modules.iter().any(|it| it.interface.name == name);
+        for used in blocks::in_use(folder, top)? {
+            match blocks::task(&used, self.hardware) {
                 Some(task) => tasks.push(task),
-                None if self.is_wiring(&used.module) => wiring.push(used.module),
+                None if is_wiring(&used.module) => wiring.push(used.module),
                 None => {
                     let reason = "no property is written for this block".into();
                     gaps.push(Gap { module: used.module, reason });
@@ -174,7 +183,7 @@ impl Prover<'_> {
 
         let is_asked = |kind: &str| self.only.iter().any(|asked| asked == kind);
         let whole = match self.plans {
-            [plan] if plan.network.name() == self.top => network::task(plan, is_asked(NETWORK)),
+            [plan] if plan.network.name() == top => network::task(plan, is_asked(NETWORK)),
             _ => Err("it is not built for named endpoints".into()),
         };
         let whole = match whole {
@@ -187,11 +196,14 @@ impl Prover<'_> {
             whole => whole,
         };
         let kinds = tasks.iter().map(|task| task.kind).chain([NETWORK]).unique().collect_vec();
-        if let Some(unknown) = self.only.iter().find(|asked| !kinds.contains(&asked.as_str())) {
+        let is_known = |asked: &str| asked == NETWORK || tasks.iter().any(|task| task.is(asked));
+        if let Some(unknown) = self.only.iter().find(|asked| !is_known(asked)) {
             let advice = suggest(unknown, &kinds);
             return Err(Error::Input(format!("this design has no proof `{unknown}`; {advice}")));
         }
-        let unasked = tasks.extract_if(.., |task| !self.only.is_empty() && !is_asked(task.kind));
+        let unasked = tasks.extract_if(.., |task| {
+            !self.only.is_empty() && !self.only.iter().any(|it| task.is(it))
+        });
         let reason = "--only leaves it out";
         gaps.extend(unasked.map(|task| Gap { module: task.module, reason: reason.into() }));
         match whole {
@@ -204,15 +216,5 @@ impl Prover<'_> {
             }
         }
         Ok((tasks, gaps.into_iter().unique_by(|gap| gap.module.clone()).collect()))
-    }
-
-    /// Whether a module is a network's top, a router or its address decoder.
-    fn is_wiring(&self, module: &str) -> bool {
-        let is_of = |plan: &Plan| {
-            let name = plan.network.name();
-            let mut inner = plan.classes.iter().map(|class| &*class.name).chain(["address"]);
-            module == name || inner.any(|suffix| module == format!("{name}_{suffix}"))
-        };
-        module == self.top || self.plans.iter().any(is_of)
     }
 }

@@ -8,10 +8,11 @@ use itertools::Itertools;
 
 use super::checker::{CUT, PRELUDE};
 use super::{NETWORK, Task};
+use crate::hardware::plane::{StreamPorts, link_names};
+use crate::hardware::syntax::concat;
+use crate::hardware::{Signal, Wire};
 use crate::netlist::{Lane, LinkId};
 use crate::plan::{Field, Plan, Role};
-use crate::verilog::syntax::{Wire, concat, mask};
-use crate::verilog::{StreamPorts, link_names};
 
 /// The most endpoints on a side for which the proof is tried unasked, and at all.
 const USUAL_ENDPOINTS: usize = 4;
@@ -87,7 +88,7 @@ pub fn task(plan: &Plan, is_asked: bool) -> Result<Task, String> {
     let properties =
         [PRELUDE, include_str!("../../sim/formal/network.v"), &harness.to_string()].join("\n");
     let module = network.name().to_owned();
-    Ok(Task { kind: NETWORK, module, parameters: Vec::new(), properties, cuts })
+    Ok(Task { kind: NETWORK, aliases: &[], module, parameters: Vec::new(), properties, cuts })
 }
 
 fn obstacle(plan: &Plan, is_asked: bool) -> Option<String> {
@@ -117,7 +118,8 @@ fn ways(
     let words = pairs.iter().map(way).map(|way| {
         way.map_or(0, |(channel, header)| 1 << (header_width + channel) | header as u128)
     });
-    mask(words.flat_map(|word| (0..channels + header_width).map(move |bit| word >> bit & 1 == 1)))
+    let bits = |word: u128| (0..channels + header_width).map(move |bit| word >> bit & 1 == 1);
+    Signal::mask(words.flat_map(bits)).to_string()
 }
 
 /// The end at an endpoint's ports, whose names begin with `side`.

@@ -14,10 +14,9 @@ use super::path::{Step, name_steps};
 use super::{Area, Wrapper};
 use crate::error::{Error, Result};
 use crate::interrupt::Scratch;
-use crate::network::Network;
 use crate::output::{self, File};
-use crate::plan::Plan;
 use crate::progress::Task;
+use crate::system::Interconnect;
 use crate::text::count;
 use crate::tools::Chip;
 use crate::tools::nextpnr::{Demand, Layout, Nextpnr};
@@ -81,14 +80,15 @@ pub struct Timing {
 
 /// A network's area and clock rate, with no files kept.
 pub fn measure(
-    network: &Network,
+    interconnect: &Interconnect,
     chip: &Chip,
     block_ram: bool,
     seeds: usize,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Findings> {
-    let (rtl, wrapper) = (&output::rtl_files(&Plan::new(network)), &super::serial(network, &[])?);
-    Flow { name: network.name(), rtl, wrapper, chip, block_ram, seeds, progress }.run(None)
+    let lowered = interconnect.lower();
+    let (rtl, wrapper) = (&output::rtl_files(&lowered.hardware), &super::serial(&lowered, &[])?);
+    Flow { name: interconnect.name(), rtl, wrapper, chip, block_ram, seeds, progress }.run(None)
 }
 
 impl Flow<'_> {

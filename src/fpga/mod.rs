@@ -15,4 +15,4 @@ pub use path::Step;
 pub use wrapper::Wrapper;
 
 pub use self_test::wrapper as self_test;
-pub use serial::{system_wrapper as serial_system, wrapper as serial};
+pub use serial::wrapper as serial;

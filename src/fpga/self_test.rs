@@ -7,10 +7,12 @@ use itertools::Itertools;
 
 use super::Pinout;
 use super::wrapper::{INSTANCE, Wrapper, source};
+use crate::error::{Error, Result};
+use crate::hardware::plane::StreamPorts;
+use crate::hardware::syntax::{concat, pack};
 use crate::network::Network;
 use crate::route::width_of;
-use crate::verilog::StreamPorts;
-use crate::verilog::syntax::{concat, pack};
+use crate::system::Interconnect;
 
 /// A narrow payload shows a wrong packet in about every other round, so few would not do.
 const MIN_ROUNDS: usize = 16;
@@ -91,7 +93,21 @@ struct Bench<'a> {
     pinout: &'a Pinout,
 }
 
-pub fn wrapper(network: &Network, pinout: Pinout) -> Wrapper {
+pub fn wrapper(interconnect: &Interconnect, pinout: Pinout) -> Result<Wrapper> {
+    let network = interconnect.topology();
+    let cause = if interconnect.has_named_ports() {
+        "it drives packed ports, and this design has named endpoints"
+    } else if network.is_central() {
+        "the self-test addresses its packets, and `control: central` has no tdest"
+    } else if network.netlist().exits_anywhere {
+        "the self-test addresses its packets, and a concentrator ignores tdest"
+    } else {
+        return Ok(around(network, pinout));
+    };
+    Err(Error::Input(format!("--self-test cannot be built: {cause}")))
+}
+
+fn around(network: &Network, pinout: Pinout) -> Wrapper {
     let top = format!("{}_self_test", network.name());
     let (ports, flows) = (StreamPorts::new(network), &network.verified.flows);
     let (inputs, outputs) = (network.inputs(), network.outputs());
@@ -180,5 +196,5 @@ fn bits_to_count(values: usize) -> usize {
 
 /// More cycles than a beat needs to cross an idle network: a few for every link that there is.
 fn longest_crossing(network: &Network) -> usize {
-    network.netlist().link_ids().map(|link| 4 + network.stages(link)).sum()
+    network.netlist().link_ids().map(|link| 4 + network.link(link).stages).sum()
 }

@@ -6,11 +6,9 @@ use askama::Template;
 
 use super::wrapper::{INSTANCE, Wrapper, source};
 use crate::error::{Error, Result};
-use crate::network::Network;
-use crate::system::{Port, Rtl, System};
+use crate::hardware::{Port, Wire};
+use crate::system::Rtl;
 use crate::text::suggest;
-use crate::verilog::StreamPorts;
-use crate::verilog::syntax::Wire;
 
 /// The bits that one LUT folds into one.
 const FOLD: usize = 4;
@@ -31,24 +29,9 @@ struct Serial<'a> {
     folds: Vec<(Wire, Vec<String>)>,
 }
 
-pub fn wrapper(network: &Network, ignored: &[String]) -> Result<Wrapper> {
-    let ports = StreamPorts::new(network).0.into_iter();
-    let ports: Vec<_> =
-        ports.map(|port| Port { wire: port.wire, is_input: port.is_input }).collect();
-    let clock = ["clk", network.design.reset.port()].map(String::from);
-    around(network.name(), &[clock], &ports, ignored)
-}
-
-pub fn system_wrapper(system: &System, rtl: &Rtl, ignored: &[String]) -> Result<Wrapper> {
-    around(system.name(), &system.all_clock_ports(), rtl.data_ports(), ignored)
-}
-
-fn around(
-    name: &str,
-    clocks: &[[String; 2]],
-    ports: &[Port],
-    ignored: &[String],
-) -> Result<Wrapper> {
+pub fn wrapper(rtl: &Rtl, ignored: &[String]) -> Result<Wrapper> {
+    let (name, ports) = (rtl.interconnect.name(), rtl.data_ports());
+    let clocks = &rtl.interconnect.all_clock_ports();
     check_ignored(ports, ignored)?;
     let kept = || ports.iter().filter(|port| !ignored.contains(&port.wire.name));
     let width = |is_input| {

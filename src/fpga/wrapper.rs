@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use askama::Template;
 
 use super::Pinout;
+use crate::hardware::syntax;
 use crate::output::File;
-use crate::verilog::syntax;
 
 /// The name of the network's instance in every wrapper.
 pub const INSTANCE: &str = "measured";

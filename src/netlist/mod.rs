@@ -173,6 +173,18 @@ impl Netlist {
         &self.rules[self.switches[switch].rule]
     }
 
+    /// For each endpoint's index, the switch where its source enters and the one that its sink leaves.
+    pub fn attachments(&self) -> impl Iterator<Item = [Option<&Switch>; 2]> {
+        let link = |links: &[Option<LinkId>], index: usize| Some(self.link((*links.get(index)?)?));
+        (0..self.inputs().max(self.outputs())).map(move |index| {
+            let ends = [
+                link(&self.ingress, index).map(|it| it.to),
+                link(&self.egress, index).map(|it| it.from),
+            ];
+            ends.map(|end| Some(&self.switches[end?.switch()?]))
+        })
+    }
+
     /// For each rule, the largest values that its expressions read.
     pub fn bounds(&self) -> Vec<Bounds> {
         let dest: Vec<u32> = self.address.digits.iter().map(|digit| digit.max).collect();

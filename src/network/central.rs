@@ -72,7 +72,7 @@ impl Network {
         if let Some([cause, cure]) = combinations::bars_central_control(&self.design, netlist) {
             return Some((cause.into(), cure));
         }
-        let switch = self.switch_order(|link| self.stages(link) == 0).err()?;
+        let switch = self.switch_order(|link| self.link(link).stages == 0).err()?;
         let name = netlist.switches[switch].label();
         let cause =
             format!("links lead from `{name}` back to it, so muxes alone would form a loop");

@@ -30,7 +30,7 @@ impl Network {
     /// The cycles that a lone beat spends on a link: in its stages, or in a Gemini input's queue.
     pub(crate) fn delay(&self, id: LinkId) -> usize {
         let is_input = matches!(self.netlist().link(id).from, End::Endpoint(_));
-        self.stages(id) + usize::from(is_input && self.short_packet().is_some())
+        self.link(id).stages + usize::from(is_input && self.short_packet().is_some())
     }
 }
 

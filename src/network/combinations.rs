@@ -29,11 +29,12 @@ const TABLE: &[Row] = &[
         "a burst is one packet, and its manager decides how long it is", LEAVE_OUT),
     Row(&[SIDEBAND, BROADCAST, LENGTH_LIMIT, NO_LOOPBACK], &[NO_STREAMS],
         "it applies only to the plane of streams", LEAVE_OUT),
-
-    // The hardware gives no reason for this row.
-    Row(&[PICKS_PATHS, UNORDERED, SIDEBAND, BROADCAST, LENGTH_LIMIT, HOLDS_PACKETS, CIRCUIT, CENTRAL,
-          GEMINI, CONCENTRATOR], &[NAMED_STREAMS],
-        "this is not built for named endpoints", "leave out `endpoints` and `ports`"),
+    Row(&[SIDEBAND], &[RESIZED_STREAM],
+        "a width converter joins or cuts beats, and each has one `tuser` and one `tkeep`",
+        "give each stream the network's `data_width`"),
+    Row(&[LENGTH_LIMIT], &[RESIZED_AND_CLOCKED_STREAM],
+        "the limit counts the network's beats, and its `route_error` cannot cross back",
+        "give that stream the network's `data_width`, or its clock"),
 
     Row(&[GEMINI_LEVEL], &[HIERARCHY],
         "its circuits run from endpoint to endpoint", "use `kind: banyan`"),
@@ -115,8 +116,10 @@ features! {
     BUS_ENDPOINTS: "managers and subordinates" at ["endpoints"], |it, _| it.has_buses();
     NO_STREAMS: "`endpoints` without a stream" at ["endpoints"],
         |it, _| it.has_buses() && !has_streams(it);
-    NAMED_STREAMS: "named streams" at ["endpoints"],
-        |it, _| it.given.system_key().is_some() && (has_streams(it) || !it.has_buses());
+    RESIZED_STREAM: "a stream of another `data_width`" at ["endpoints"],
+        |it, _| resized_streams(it).next().is_some();
+    RESIZED_AND_CLOCKED_STREAM: "a stream with another `data_width` and a `clock`" at ["endpoints"],
+        |it, _| resized_streams(it).any(|stream| stream.clock.is_some());
 
     BUS: "a `bus`" at ["topology.kind"],
         |_, netlist| netlist.is_some_and(|it| it.rules.iter().any(|rule| rule.buses.is_some()));
@@ -192,6 +195,11 @@ fn has_level(topology: &Topology, kind: &str) -> bool {
 
 fn has_streams(design: &Settings) -> bool {
     design.given.endpoints.iter().any(|endpoint| endpoint.protocol == Protocol::Stream)
+}
+
+fn resized_streams(design: &Settings) -> impl Iterator<Item = &design::Endpoint> {
+    let streams = design.given.endpoints.iter().filter(|it| it.protocol == Protocol::Stream);
+    streams.filter(|it| it.data_width.is_some_and(|width| width != design.data_width))
 }
 
 /// The routing that the design asks for, if its kind has it.

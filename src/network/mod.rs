@@ -5,6 +5,7 @@ mod channels;
 mod circuit;
 mod combinations;
 mod flows;
+mod links;
 mod options;
 mod refusal;
 #[cfg(test)]
@@ -19,13 +20,14 @@ pub(crate) use central::straight_switches;
 
 use crate::design::{Design, Draft, Problem, Problems, Settings, Source};
 use crate::error::{Error, Result};
-use crate::netlist::{Flows, LinkId, Netlist};
+use crate::netlist::{Flows, Netlist};
 use crate::proof::Verified;
 use crate::text::count;
 use crate::topology::{self, Faults, Kind, Pick, Topology};
 
 /// A network that delivers every permitted packet and, unless its design says `allow_deadlock`,
 /// cannot deadlock.
+#[derive(Clone)]
 pub struct Network {
     pub(crate) design: Settings,
     pub(crate) kind: &'static Kind,
@@ -34,6 +36,7 @@ pub struct Network {
     pub(crate) verified: Verified,
     /// What each source counts for, to the weighted arbiter.
     pub(crate) weights: Vec<u32>,
+    links: Vec<links::LinkSettings>,
     warnings: Vec<String>,
 }
 
@@ -124,7 +127,9 @@ impl Network {
         if ["mesh", "torus"].contains(&kind.name) && verified.netlist.shape.len() == 1 {
             warnings.push("this `size` is a single row; a grid is written `[X, Y]`".into());
         }
-        let mut network = Self { design, kind, routing, faults, verified, weights, warnings };
+        let links = links::settle(&design, &verified);
+        let mut network =
+            Self { design, kind, routing, faults, verified, weights, links, warnings };
         central::check(&network).map_err(|problem| draft.error(problem))?;
         network.warnings.extend(options::depth_warning(&network));
         network.warnings.extend(options::weights_warning(&network));
@@ -189,7 +194,7 @@ impl Network {
 
     /// One line on what this network is.
     pub(crate) fn summary(&self) -> String {
-        let (kind, routing, width) = (self.kind.name, self.routing, self.design.data_width);
+        let (kind, width) = (self.kind.name, self.design.data_width);
         let switches = self.netlist().switches.len();
         let endpoints = match (self.inputs(), self.outputs()) {
             (_, outputs) if self.netlist().shape.len() > 1 && outputs == switches => {
@@ -201,21 +206,19 @@ impl Network {
             }
         };
         let switches = count(switches, "switch");
-        if self.is_central() {
-            let name = self.name();
-            return format!(
-                "{name}: {kind} of {endpoints} on {switches}, set centrally, {width}-bit payload"
-            );
-        }
+        let (name, manner) = (self.name(), self.manner());
+        format!("{name}: {kind} of {endpoints} on {switches}, {manner}, {width}-bit payload")
+    }
+
+    /// How its packets find their way, in a few words.
+    pub(crate) fn manner(&self) -> String {
         let order = if self.design.keep_order { "" } else { ", unordered" };
         let circuits = match self.short_packet() {
+            _ if self.is_central() => return "set centrally".into(),
             Some(beats) => format!(", circuits above {}", count(beats, "beat")),
             None => (if self.is_circuit_switched() { ", circuit-switched" } else { "" }).into(),
         };
-        format!(
-            "{}: {kind} of {endpoints} on {switches}, {routing} routing{order}{circuits}, {width}-bit payload",
-            self.name()
-        )
+        format!("{} routing{order}{circuits}", self.routing)
     }
 
     /// How packets pick their paths, unless each pair has just one.
@@ -225,18 +228,5 @@ impl Network {
 
     pub(crate) fn netlist(&self) -> &Netlist {
         &self.verified.netlist
-    }
-
-    /// Whether a link's far end returns credits, in place of saying that it is ready.
-    pub(crate) fn has_credits(&self, id: LinkId) -> bool {
-        self.design.options.uses_credits && self.netlist().link(id).switches().is_some()
-    }
-
-    /// The register stages on a link, each of which takes a cycle.
-    pub(crate) fn stages(&self, id: LinkId) -> usize {
-        let link = self.netlist().link(id);
-        let pipeline =
-            link.switches().map_or(0, |_| link.pipeline.unwrap_or(self.design.link_pipeline));
-        pipeline + usize::from(self.design.register_outputs && link.from.switch().is_some())
     }
 }

@@ -146,7 +146,7 @@ pub fn depth_warning(network: &Network) -> Option<String> {
     let (design, netlist) = (&network.design, network.netlist());
     let lanes = network.verified.usage.all_lanes();
     let between_switches = lanes.filter(|lane| netlist.link(lane.link).switches().is_some());
-    let stages = between_switches.map(|lane| network.stages(lane.link)).max();
+    let stages = between_switches.map(|lane| network.link(lane.link).stages).max();
     let depth = design.buffer_depth;
     match stages.filter(|_| design.options.uses_credits) {
         Some(stages) => {

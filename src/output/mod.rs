@@ -3,6 +3,7 @@
 mod file;
 mod folder;
 pub mod fusesoc;
+mod integration;
 mod manifest;
 mod netlist_json;
 mod readme;
@@ -11,26 +12,25 @@ use std::path::Path;
 
 pub use file::{Drafts, copy_file, write_file, write_with};
 pub use folder::File;
-pub use netlist_json::render as netlist_json;
 
 use crate::error::{Error, Result};
+use crate::hardware::{Hardware, Verilog};
 use crate::network::Network;
-use crate::plan::Plan;
+use crate::system::{Interconnect, Rtl};
 use crate::testbench::{self, Testbench};
-use crate::verilog;
 
 /// The RTL files, and last the list of them, `<name>.f`.
-pub fn rtl_files(plan: &Plan) -> Vec<File> {
-    let file = |module: verilog::Module| File::new(format!("rtl/{}.v", module.name), module.text);
-    let mut files: Vec<File> = verilog::emit(plan).into_iter().map(file).collect();
+pub fn rtl_files(hardware: &Hardware) -> Vec<File> {
+    let file = |module: Verilog| File::new(format!("rtl/{}.v", module.name), module.text);
+    let mut files: Vec<File> = hardware.verilog().map(file).collect();
     let list = files.iter().map(|file| format!("{}\n", file.path)).collect();
-    files.push(File::new(format!("{}.f", plan.network.name()), list));
+    files.push(File::new(format!("{}.f", hardware.top().name), list));
     files
 }
 
 /// The testbench's modules, the list of them, its tables and the Makefile.
 pub fn testbench_files(network: &Network, testbench: Testbench) -> Vec<File> {
-    let file = |module: verilog::Module| File::new(format!("tb/{}.v", module.name), module.text);
+    let file = |module: Verilog| File::new(format!("tb/{}.v", module.name), module.text);
     let mut files: Vec<File> = testbench.modules.into_iter().map(file).collect();
     let list = files.iter().map(|file| format!("{}\n", file.path)).collect();
     files.push(File::new(format!("tb/{}.f", testbench::top_name(network)), list));
@@ -41,13 +41,16 @@ pub fn testbench_files(network: &Network, testbench: Testbench) -> Vec<File> {
 }
 
 /// All that `generate` writes.
-pub fn all_files(plan: &Plan) -> Vec<File> {
-    // First, so that its working memory is free again before the RTL takes its own.
-    let testbench = Testbench::new(plan);
-    let mut files = rtl_files(plan);
-    files.extend(testbench_files(plan.network, testbench));
-    files.push(File::new("netlist.json", netlist_json::render(plan)));
-    files.push(File::new("README.md", readme::render(plan.network)));
+pub fn all_files(rtl: &Rtl) -> Vec<File> {
+    let interconnect = rtl.interconnect;
+    let mut files = rtl_files(&rtl.hardware);
+    files.extend(match interconnect.has_named_ports() {
+        true => interconnect.testbench_files(rtl),
+        false => testbench_files(interconnect.topology(), Testbench::new(&rtl.plans[0])),
+    });
+    files.extend(integration::files(rtl, &files));
+    files.push(File::new("netlist.json", netlist_json::render(rtl)));
+    files.push(File::new("README.md", readme::render(rtl)));
     files
 }
 
@@ -59,10 +62,10 @@ impl Network {
     /// Files from an earlier call are replaced or removed, but one that was edited since is kept
     /// as `FILE.edited-1`, or with the next free number. No other file is touched.
     pub fn generate(&self, folder: impl AsRef<Path>) -> Result<()> {
-        let plan = Plan::new(self);
-        if let Some(clash) = verilog::clash(self.name(), &verilog::outline(&plan)) {
-            return Err(Error::Input(format!("{clash}; give the design another `name`")));
-        }
-        write(folder.as_ref(), "generate", &all_files(&plan)).map(drop)
+        let interconnect = Interconnect::from(self.clone());
+        let rtl = interconnect.lower();
+        rtl.check_name()
+            .map_err(|it| Error::Input(format!("{it}; give the design another `name`")))?;
+        write(folder.as_ref(), "generate", &all_files(&rtl)).map(drop)
     }
 }

@@ -5,9 +5,10 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::fabric::Fabric;
+use crate::hardware::plane::instance_name;
 use crate::netlist::{End, LinkId, Netlist};
 use crate::plan::Plan;
-use crate::verilog::instance_name;
+use crate::system::Rtl;
 
 /// Raised only when a key changes its meaning or goes away.
 const FORMAT: u32 = 1;
@@ -27,6 +28,8 @@ struct LinkRecord<'a> {
     to: EndRecord<'a>,
     channels: Vec<u32>,
     stages: usize,
+    data_width: usize,
+    clock: Option<&'a str>,
     header: Vec<&'a str>,
 }
 
@@ -37,7 +40,39 @@ enum EndRecord<'a> {
     Port { switch: usize, port: &'a str },
 }
 
-pub fn render(plan: &Plan) -> String {
+type Members = Vec<(&'static str, String)>;
+
+/// With packed ports, the one plane is the whole.
+pub fn render(Rtl { interconnect, plans, .. }: &Rtl) -> String {
+    if !interconnect.has_named_ports() {
+        return object(plane(&plans[0])) + "\n";
+    }
+    let endpoints = interconnect.endpoints.iter().enumerate().map(|(index, endpoint)| {
+        let hex = |address: u128| format!("{address:#x}");
+        json!({
+            "name": endpoint.name,
+            "index": endpoint.index,
+            "protocol": endpoint.protocol.name(),
+            "role": endpoint.role_name(),
+            "data_width": endpoint.data_width,
+            "clock": endpoint.clock,
+            "base": endpoint.region().map(|region| hex(region.base)),
+            "size": endpoint.region().map(|region| hex(region.size())),
+            "sends_to": interconnect.target_names(index),
+        })
+    });
+    let planes = interconnect.planes.iter().zip(plans);
+    let planes = planes.map(|(it, plan)| (it.cargo.name(), object(plane(plan))));
+    object(vec![
+        ("format", line(FORMAT)),
+        ("name", line(interconnect.name())),
+        ("deadlock_free", line(interconnect.is_deadlock_free())),
+        ("endpoints", lines(endpoints)),
+        ("planes", object(planes.collect())),
+    ]) + "\n"
+}
+
+fn plane(plan: &Plan) -> Members {
     let (network, netlist) = (plan.network, plan.network.netlist());
     let fields = &plan.header.fields;
     let fabric = network.is_central().then(|| Fabric::new(network));
@@ -63,7 +98,9 @@ pub fn render(plan: &Plan) -> String {
             Some(fabric) => fabric.is_built(id).then_some(0).into_iter().collect(),
             None => network.verified.usage.lanes(id).map(|lane| lane.channel).collect(),
         },
-        stages: network.stages(id),
+        stages: network.link(id).stages,
+        data_width: network.link(id).data_width,
+        clock: network.link(id).clock.as_deref(),
         header: plan
             .header
             .carried(id)
@@ -96,8 +133,12 @@ pub fn render(plan: &Plan) -> String {
         ("faults", line(json!({"switches": faults.switches, "links": faults.links}))),
         ("removed_links", lines(removed)),
     ];
-    let members = members.into_iter().chain(fabric.into_iter().flat_map(settings));
-    format!("{{\n{}\n}}\n", members.map(|(key, value)| format!("  \"{key}\": {value}")).join(",\n"))
+    members.into_iter().chain(fabric.into_iter().flat_map(settings)).collect()
+}
+
+fn object(members: Members) -> String {
+    let members = members.into_iter().map(|(key, value)| format!("\n\"{key}\": {value}"));
+    format!("{{{}\n}}", members.format(",").to_string().replace('\n', "\n  "))
 }
 
 /// Where each select and each enable lies in `cfg_settings`. Links go by their place in `links`.
@@ -139,8 +180,8 @@ fn line(value: impl Serialize) -> String {
 }
 
 fn lines(items: impl Iterator<Item = impl Serialize>) -> String {
-    match items.map(|item| format!("\n    {}", line(item))).join(",") {
+    match items.map(|item| format!("\n  {}", line(item))).join(",") {
         none if none.is_empty() => "[]".to_owned(),
-        rows => format!("[{rows}\n  ]"),
+        rows => format!("[{rows}\n]"),
     }
 }

@@ -2,32 +2,26 @@
 
 use askama::Template;
 
-use crate::netlist::{End, Link, LinkId};
+use crate::hardware::Port;
+use crate::hardware::plane::StreamPorts;
 use crate::network::Network;
-use crate::verilog::StreamPorts;
+use crate::system::{Interconnect, Rtl};
 
 #[derive(Template)]
 #[template(path = "README.md", escape = "none")]
 struct Readme<'a> {
+    interconnect: &'a Interconnect,
+    name: &'a str,
     network: &'a Network,
-    ports: StreamPorts,
-    /// For each index, the switch where its source enters and the one that its sink leaves.
-    endpoints: Vec<[&'a str; 2]>,
+    ports: &'a [Port],
+    packed: StreamPorts,
 }
 
-pub fn render(network: &Network) -> String {
-    let netlist = network.netlist();
-    let switch = |link: Option<&Option<LinkId>>, end: fn(&Link) -> End| {
-        let switch = link.copied().flatten().and_then(|link| end(netlist.link(link)).switch());
-        switch.map_or("-", |switch| &netlist.switches[switch].name)
-    };
-    let endpoints = (0..network.inputs().max(network.outputs())).map(|index| {
-        [
-            switch(netlist.ingress.get(index), |link| link.to),
-            switch(netlist.egress.get(index), |link| link.from),
-        ]
-    });
-    let readme =
-        Readme { network, ports: StreamPorts::new(network), endpoints: endpoints.collect() };
-    format!("{readme}\n")
+pub fn render(Rtl { interconnect, hardware, .. }: &Rtl) -> String {
+    let (name, network, ports) =
+        (interconnect.name(), interconnect.topology(), &hardware.top().ports);
+    format!(
+        "{}\n",
+        Readme { interconnect, name, network, ports, packed: StreamPorts::new(network) }
+    )
 }

@@ -32,11 +32,15 @@ pub enum Role {
     Setup,
 }
 
-/// Indices into [`Header::fields`].
+/// What a flit holds: some of [`Header::fields`], by their indices, and so many bits of payload.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct FieldSet(u64);
+pub struct FieldSet(u64, usize);
 
 impl FieldSet {
+    pub fn data_width(self) -> usize {
+        self.1
+    }
+
     pub fn contains(self, field: usize) -> bool {
         self.0 >> field & 1 == 1
     }
@@ -47,17 +51,17 @@ impl FieldSet {
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self(self.0 | other.0, self.1.max(other.1))
     }
 
     pub fn intersection(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+        Self(self.0 & other.0, self.1.min(other.1))
     }
 }
 
 impl FromIterator<usize> for FieldSet {
     fn from_iter<T: IntoIterator<Item = usize>>(fields: T) -> Self {
-        Self(fields.into_iter().fold(0, |set, field| set | 1 << field))
+        Self(fields.into_iter().fold(0, |set, field| set | 1 << field), 0)
     }
 }
 
@@ -109,7 +113,9 @@ impl Header {
         spread(&mut carried, &previous, |link, own, later| {
             own.union(later.intersection(varying[link]))
         });
-        header.carried = carried;
+        let with_payload =
+            |(link, FieldSet(fields, _))| FieldSet(fields, network.link(link).data_width);
+        header.carried = netlist.link_ids().zip(carried).map(with_payload).collect();
         header
     }
 

@@ -51,7 +51,7 @@ impl<'a> Plan<'a> {
     /// The bits of a flit: the mark on a packet's last beat, these fields, and the payload.
     pub fn flit_width(&self, fields: FieldSet) -> usize {
         let header: usize = fields.iter().map(|field| self.header.fields[field].width).sum();
-        1 + header + self.network.design.data_width
+        1 + header + fields.data_width()
     }
 
     /// The top bits of such a flit, which routers read: the mark and the destination.

@@ -24,6 +24,7 @@ use crate::design::MAX_CHANNELS;
 use crate::netlist::{Flows, Lane, Netlist, Step};
 
 /// A network that delivers every permitted packet, and whether it could deadlock.
+#[derive(Clone)]
 pub struct Verified {
     pub netlist: Netlist,
     pub flows: Flows,

@@ -6,6 +6,7 @@ use super::walk::{Undelivered, walk_all};
 use crate::netlist::{Flows, Lane, LinkId, Netlist};
 use crate::route::width_of;
 
+#[derive(Clone)]
 pub struct Usage {
     /// The virtual channels that a link may have.
     pub channels: u32,

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::analysis::{Analysis, Traffic};
 use crate::draw::{Drawing, Overlay, Subject, endpoint_label};
 use crate::error::Result;
-use crate::system::Built;
+use crate::system::{Cargo, Interconnect};
 use tables::Table;
 
 #[derive(Template)]
@@ -43,7 +43,7 @@ pub struct Curves {
     pub rows: Vec<Vec<String>>,
 }
 
-pub fn render(built: &Built, traffic: Traffic, curves: Option<Curves>) -> Result<String> {
+pub fn render(built: &Interconnect, traffic: Traffic, curves: Option<Curves>) -> Result<String> {
     let subject = Subject::new(built);
     let Subject { network, plane, .. } = subject;
     // First, because it refuses a network that is too large.
@@ -53,19 +53,11 @@ pub fn render(built: &Built, traffic: Traffic, curves: Option<Curves>) -> Result
         let taken = (0..count).filter(|&index| names.get(index).is_none_or(Option::is_some));
         taken.map(|index| (index, endpoint_label(names, index))).collect()
     };
-    let (name, routed, sections) = match built {
-        Built::System(it) => (it.name(), system::routed_planes(it), system::sections(it)),
-        Built::Network(_) if network.is_central() => {
-            let sections = [tables::ports, tables::settings, tables::endpoints];
-            (network.name(), vec![network], sections.map(|section| section(network)).into())
-        }
-        Built::Network(_) => {
-            let sections = [tables::proof, tables::ports, tables::flit, tables::endpoints];
-            (network.name(), vec![network], sections.map(|section| section(network)).into())
-        }
-    };
+    // Writes go the same ways as reads.
+    let routed =
+        built.planes.iter().filter(|it| !matches!(it.cargo, Cargo::Writes | Cargo::WriteResponses));
     let page = Page {
-        name,
+        name: built.name(),
         summary: subject.caption.clone(),
         plane,
         is_deadlock_free: network.is_deadlock_free(),
@@ -73,12 +65,12 @@ pub fn render(built: &Built, traffic: Traffic, curves: Option<Curves>) -> Result
         sources: numbered(network.inputs()),
         destinations: numbered(network.outputs()),
         has_choice: network.picks_path().is_some(),
-        routes: embeddable(&routed.into_iter().map(routes::tables).collect()),
+        routes: embeddable(&routed.map(|it| routes::tables(&it.network)).collect()),
         figures: tables::figures(&Analysis::new(network, traffic)?),
         curves: curves.map(|Curves { svg, notes, headings, rows }| {
             (svg, Table { notes, headings, rows, ..Table::default() })
         }),
-        sections,
+        sections: system::sections(built),
     };
     Ok(format!("{page}\n"))
 }

@@ -1,32 +1,32 @@
-//! The data sheet's tables for a design with named endpoints.
+//! Which tables a data sheet has, and those of named endpoints.
 
 use super::tables::{self, Table};
 use crate::design::checked::{Endpoint, Region};
+use crate::hardware::Port;
 use crate::network::Network;
-use crate::system::{Cargo, Plane, Port, Rtl, System};
+use crate::system::Interconnect;
 
-/// The planes whose routes the page shows. Writes go the same ways as reads.
-pub fn routed_planes(system: &System) -> Vec<&Network> {
-    let is_shown = |plane: &&Plane| !matches!(plane.cargo, Cargo::Writes | Cargo::WriteResponses);
-    system.planes.iter().filter(is_shown).map(|plane| &plane.network).collect()
-}
-
-pub fn sections(system: &System) -> Vec<Table> {
+pub fn sections(system: &Interconnect) -> Vec<Table> {
+    let (network, is_named) = (system.topology(), system.has_named_ports());
     let of_each_plane = |table: fn(&Network) -> Table| {
-        system.planes.iter().map(move |plane| {
-            let table = table(&plane.network);
-            Table { title: format!("{}: {}", table.title, plane.cargo.name()), ..table }
+        system.planes.iter().map(move |plane| match table(&plane.network) {
+            table if is_named => {
+                Table { title: format!("{}: {}", table.title, plane.cargo.name()), ..table }
+            }
+            table => table,
         })
     };
-    let map = Some(address_map(system)).filter(|map| !map.rows.is_empty());
-    (map.into_iter().chain([endpoints(system)]))
-        .chain(of_each_plane(tables::proof))
-        .chain([ports(system)])
-        .chain(of_each_plane(tables::flit))
+    let named =
+        [address_map(system), endpoints(system)].into_iter().filter(|it| !it.rows.is_empty());
+    named
+        .chain(of_each_plane(tables::proof).filter(|_| !network.is_central()))
+        .chain([if is_named { ports(system) } else { tables::ports(network) }])
+        .chain(of_each_plane(if network.is_central() { tables::settings } else { tables::flit }))
+        .chain((!is_named).then(|| tables::endpoints(network)))
         .collect()
 }
 
-fn address_map(system: &System) -> Table {
+fn address_map(system: &Interconnect) -> Table {
     let digits = system.address_width.div_ceil(4);
     let row = |(name, region): (&str, Region)| {
         let [base, last] = [region.base, region.last].map(|at| format!("0x{at:0digits$x}"));
@@ -47,7 +47,7 @@ fn bytes(size: u128) -> String {
     format!("{} {}", size >> (10 * power), units[power])
 }
 
-fn endpoints(system: &System) -> Table {
+fn endpoints(system: &Interconnect) -> Table {
     let row = |it: &Endpoint| {
         let clock = it.clock.as_deref().unwrap_or("the network's").to_owned();
         vec![it.index.to_string(), it.name.clone(), it.kind(), it.data_width.to_string(), clock]
@@ -60,7 +60,7 @@ fn endpoints(system: &System) -> Table {
     }
 }
 
-fn ports(system: &System) -> Table {
+fn ports(system: &Interconnect) -> Table {
     let row = |Port { wire, is_input }: Port| {
         vec![wire.name, if is_input { "in" } else { "out" }.into(), wire.width.to_string()]
     };
@@ -68,7 +68,7 @@ fn ports(system: &System) -> Table {
         title: "Ports".into(),
         notes: vec![format!("The top module is {}.", system.name())],
         headings: &["Port", "Direction", "Width"],
-        rows: Rtl::new(system).top_ports.into_iter().map(row).collect(),
+        rows: system.lower().hardware.top().ports.iter().cloned().map(row).collect(),
         ..Table::default()
     }
 }

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use crate::analysis::{Analysis, Figure, Group, Value};
 use crate::draw::printable;
 use crate::fabric::Fabric;
-use crate::netlist::{End, Link, LinkId};
+use crate::hardware::plane::StreamPorts;
+use crate::netlist::{LinkId, Switch};
 use crate::network::Network;
 use crate::plan::{Field, Plan, Role};
 use crate::text::count;
-use crate::verilog::StreamPorts;
 
 #[derive(Default)]
 pub struct Table {
@@ -150,19 +150,14 @@ fn meaning(field: &Field) -> String {
 }
 
 pub fn endpoints(network: &Network) -> Table {
-    let netlist = network.netlist();
-    let switch = |link: Option<&Option<LinkId>>, end: fn(&Link) -> End| {
-        let switch = link.copied().flatten().and_then(|link| end(netlist.link(link)).switch());
-        switch.map_or("none".into(), |switch| printable(netlist.switches[switch].label()))
-    };
-    let row = |index: usize| {
-        let entry = switch(netlist.ingress.get(index), |link| link.to);
-        vec![index.to_string(), entry, switch(netlist.egress.get(index), |link| link.from)]
+    let label = |switch: Option<&Switch>| switch.map_or("none".into(), |it| printable(it.label()));
+    let row = |(index, [entry, exit]): (usize, [_; 2])| {
+        vec![index.to_string(), label(entry), label(exit)]
     };
     Table {
         title: "Endpoints".into(),
         headings: &["Number", "Sends into switch", "Receives from switch"],
-        rows: (0..network.inputs().max(network.outputs())).map(row).collect(),
+        rows: network.netlist().attachments().enumerate().map(row).collect(),
         ..Table::default()
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::System;
+use super::Interconnect;
 use crate::design::checked::{Endpoint, Protocol, Region, Role, Settings};
 use crate::design::{Ports, Problem};
 use crate::netlist::Netlist;
@@ -97,7 +97,7 @@ pub fn map(design: &Settings, endpoints: &[Endpoint], address_width: usize) -> R
 }
 
 /// The limits that show only once the flows and the planes' widths are known.
-pub fn sizes(system: &System) -> Result<(), Problem> {
+pub fn sizes(system: &Interconnect) -> Result<(), Problem> {
     if system.name().len() > MAX_NAME {
         let cause = format!("with named ports, a name may have at most {MAX_NAME} characters");
         return Err(system.problem("name", cause).help("give a shorter `name`"));

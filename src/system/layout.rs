@@ -1,11 +1,13 @@
 //! What each plane's payload holds: only the fields that some sender varies and some receiver reads.
 
 use super::Cargo;
+use super::field::Field::{self, *};
 use crate::design::checked::{Endpoint, Protocol, Role};
 
 /// A manager sorts its requests by this many ID bits. Requests that differ in them are independent.
 pub const SLOT_BITS: usize = 2;
 
+#[derive(Clone)]
 pub struct Layout {
     /// Some manager speaks AXI4.
     pub bursts: bool,
@@ -108,32 +110,32 @@ impl Layout {
     }
 
     /// The fields of a plane's payload and their widths, highest first.
-    pub fn fields(&self, cargo: Cargo) -> Vec<(&'static str, usize)> {
+    pub fn fields(&self, cargo: Cargo) -> Vec<(Field, usize)> {
         let only = |is_carried: bool, width| if is_carried { width } else { 0 };
         let command = [
-            ("id", self.id),
-            ("addr", self.offset),
-            ("len", only(self.bursts, 8)),
-            ("size", only(self.size, 3)),
-            ("burst", only(self.bursts, 2)),
-            ("lock", only(self.attributes, 1)),
-            ("cache", only(self.attributes, 4)),
-            ("prot", only(self.prot, 3)),
-            ("qos", only(self.attributes, 4)),
+            (Id, self.id),
+            (Addr, self.offset),
+            (Len, only(self.bursts, 8)),
+            (Size, only(self.size, 3)),
+            (Burst, only(self.bursts, 2)),
+            (Lock, only(self.attributes, 1)),
+            (Cache, only(self.attributes, 4)),
+            (Prot, only(self.prot, 3)),
+            (Qos, only(self.attributes, 4)),
         ];
-        let (id, resp, data) = (("id", self.id), ("resp", 2), ("data", self.data));
+        let (id, resp, data) = ((Id, self.id), (Resp, 2), (Data, self.data));
         let mut fields = match cargo {
-            Cargo::Writes => [&command[..], &[("strb", self.data / 8), data]].concat(),
-            Cargo::Reads => [&command[..], &[("gaps", only(self.gaps, self.data / 8))]].concat(),
+            Cargo::Writes => [&command[..], &[(Strb, self.data / 8), data]].concat(),
+            Cargo::Reads => [&command[..], &[(Gaps, only(self.gaps, self.data / 8))]].concat(),
             Cargo::WriteResponses => vec![id, resp],
-            Cargo::ReadResponses => vec![id, ("last", only(self.bursts, 1)), resp, data],
-            Cargo::Streams => vec![("fill", self.fill), data],
+            Cargo::ReadResponses => vec![id, (Last, only(self.bursts, 1)), resp, data],
+            Cargo::Streams => vec![(Fill, self.fill), data],
         };
         fields.retain(|&(_, width)| width > 0);
         fields
     }
 
-    pub fn carries(&self, cargo: Cargo, field: &str) -> bool {
+    pub fn carries(&self, cargo: Cargo, field: Field) -> bool {
         self.fields(cargo).iter().any(|&(name, _)| name == field)
     }
 

@@ -1,176 +1,56 @@
-//! A design with named endpoints: one or more proved networks, the planes, and the hardware that
-//! adapts each endpoint's protocol, width and clock to them.
+//! What any design describes: one or more proved networks, the planes, and for named endpoints the
+//! hardware that adapts each one's protocol, width and clock to them.
 
+mod adapter;
 mod checks;
-mod files;
+mod elaborate;
+mod field;
 mod flows;
 mod layout;
 mod plane;
-mod rtl;
+mod protocol;
 mod shortfalls;
 mod testbench;
-
-use std::sync::Arc;
+mod top;
 
 use itertools::Itertools;
 
 pub use plane::{Cargo, Plane};
-pub use rtl::{Port, Rtl};
+pub use top::Rtl;
 
-use crate::design::checked::{Endpoint, Role, Settings};
-use crate::design::{Draft, Ports, Problem, Problems, field};
+use crate::design::Problem;
+use crate::design::checked::{Endpoint, Region, Role, Settings};
 use crate::error::{Error, Result};
-use crate::network::{Network, build_topology};
-use crate::plan::Plan;
+use crate::network::Network;
 use crate::text::{count, suggest};
-use crate::topology::{Topology, implied_size};
-use crate::verilog::{self, Clash, Module};
 use layout::Layout;
 
-/// What a design file describes.
-pub enum Built {
-    Network(Box<Network>),
-    System(Box<System>),
-}
-
-pub struct System {
+#[derive(Clone)]
+pub struct Interconnect {
     pub design: Settings,
     pub address_width: usize,
+    /// Empty if the ports are packed.
     pub endpoints: Vec<Endpoint>,
     pub planes: Vec<Plane>,
     /// For each endpoint, those that it sends packets or requests to.
     reach: Vec<Vec<usize>>,
     layout: Layout,
     /// Where the hardware does less than the design suggests.
-    shortfalls: Vec<String>,
+    pub shortfalls: Vec<String>,
 }
 
-impl Built {
-    /// A name that clashes in the Verilog is refused, but one from the file's stem gets a prefix.
-    pub fn elaborate(draft: &Draft) -> Result<Self> {
-        let built = Self::build(draft)?;
-        let (design, endpoints) = match &built {
-            Self::Network(network) => (&network.design, &[][..]),
-            Self::System(system) => (&system.design, &system.endpoints[..]),
-        };
-        let Some(clash) = verilog::clash(&design.name, &built.outline()) else { return Ok(built) };
-        let (cause, other) = (clash.to_string(), format!("noc_{}", design.name));
-        let problem = match &clash {
-            Clash::HidesTop(_) if draft.is_named_by_stem => {
-                let mut renamed = draft.clone();
-                (renamed.design.name, renamed.is_named_by_stem) = (Some(other), false);
-                return Self::elaborate(&renamed);
-            }
-            Clash::HidesTop(_) => {
-                design.problem_at(&["name"], cause).help(format!("try `{other}`"))
-            }
-            Clash::Twice(signal) => {
-                let owners = endpoints.iter().filter(|each| signal.starts_with(&each.name));
-                match owners.max_by_key(|each| each.name.len()) {
-                    Some(owner) => owner.problem("name", cause).help("give it another name"),
-                    None => design.problem_at(&["endpoints"], cause),
-                }
-            }
-        };
-        Err(draft.error(problem))
-    }
-
-    /// The modules in which a user's name could meet a generated one.
-    fn outline(&self) -> Vec<Module> {
-        let outline = |network| verilog::outline(&Plan::new(network));
-        match self {
-            Self::Network(network) => outline(network),
-            Self::System(system) => {
-                let planes = system.planes.iter().flat_map(|plane| outline(&plane.network));
-                planes.chain(Rtl::new(system).modules).collect()
-            }
-        }
-    }
-
-    fn build(draft: &Draft) -> Result<Self> {
-        if draft.design.system_key().is_none() {
-            return Ok(Self::Network(Box::new(Network::elaborate(draft)?)));
-        }
-        let mut problems = draft.mistakes.clone();
-        let mut design = Settings::new(&draft.design, &mut problems);
-        let Some(Placed { topology, endpoints, reach, address_width }) =
-            Placed::new(&mut design, &mut problems).filter(|_| problems.is_empty())
-        else {
-            return Err(draft.error(problems));
-        };
-        if design.given.ports == Some(Ports::Packed) {
-            let flows = Cargo::Streams.flows(&endpoints, &reach, topology.netlist.inputs());
-            let network = Network::prove(draft, design, topology, flows, false)?;
-            return Ok(Self::Network(Box::new(network)));
-        }
-        let layout = Layout::new(design.data_width, address_width, &endpoints, &reach);
-        let shortfalls = shortfalls::find(design.data_width, &endpoints, &reach, &layout);
-        let planes = Vec::new();
-        let mut system =
-            System { design, address_width, endpoints, planes, reach, layout, shortfalls };
-        checks::sizes(&system).map_err(|problem| draft.error(problem))?;
-        system.planes = plane::prove_all(&system, draft, &topology)?;
-        Ok(Self::System(Box::new(system)))
-    }
-
-    pub fn warnings(&self) -> Vec<&String> {
-        match self {
-            Self::Network(network) => network.warnings().iter().collect(),
-            Self::System(system) => system.warnings(),
-        }
-    }
-}
-
-/// The endpoints, checked against each other and against the topology.
-struct Placed {
-    topology: Topology,
-    endpoints: Vec<Endpoint>,
-    reach: Vec<Vec<usize>>,
-    address_width: usize,
-}
-
-impl Placed {
-    /// Gives the design its endpoints' names, and a `size` if it leaves that to them.
-    fn new(design: &mut Settings, problems: &mut Problems) -> Option<Self> {
-        let list = field!(design.keys(), endpoints);
-        let listed = Endpoint::read_all(&list, design.data_width, problems);
-        let address_width = field!(design.keys(), address_width).integer_or(8..=64, 32);
-        let address_width = problems.note(address_width);
-        let Some((listed, address_width)) = listed.zip(address_width) else {
-            // The topology has mistakes of its own to tell, unless it waits for its size.
-            if implied_size(&design.given.topology, 1).is_none() {
-                build_topology(design, problems);
-            }
-            return None;
-        };
-
-        let needed = listed.iter().map(|endpoint| endpoint.index + 1).max();
-        if let Some(size) = needed.and_then(|needed| implied_size(&design.given.topology, needed)) {
-            Arc::make_mut(&mut design.given).topology.size = Some(size.into());
-        }
-        let topology = build_topology(design, problems)?;
-        let netlist = &topology.netlist;
-        let all = 0..netlist.inputs().max(netlist.outputs());
-        let endpoints = match listed.is_empty() {
-            true => all.map(|index| Endpoint::plain(index, design.data_width)).collect(),
-            false => listed,
-        };
-        design.endpoint_names = endpoints.iter().map(|it| (it.index, it.name.clone())).collect();
-
-        let findings = [
-            checks::places(design, &endpoints, netlist),
-            checks::widths(design, &endpoints),
-            checks::map(design, &endpoints, address_width),
-        ];
-        problems.note_all(findings.into_iter())?;
-        let reach = flows::reach(design, &endpoints, netlist, problems)?;
-        Some(Self { topology, endpoints, reach, address_width })
-    }
-}
-
-impl System {
+impl Interconnect {
     pub fn name(&self) -> &str {
         &self.design.name
+    }
+
+    /// Whether each endpoint has ports of its own. If not, the one plane is the top module.
+    pub fn has_named_ports(&self) -> bool {
+        !self.endpoints.is_empty()
+    }
+
+    pub fn virtual_channels(&self) -> usize {
+        self.planes.iter().map(|plane| plane.network.virtual_channels()).max().unwrap_or(1)
     }
 
     pub fn is_deadlock_free(&self) -> bool {
@@ -184,7 +64,9 @@ impl System {
 
     /// The pairs of a source and a destination, or of a manager and a subordinate.
     pub fn pair_count(&self) -> usize {
-        self.reach.iter().map(Vec::len).sum()
+        let outward =
+            self.planes.iter().filter(|it| matches!(it.cargo, Cargo::Streams | Cargo::Reads));
+        outward.map(|plane| plane.network.verified.flows.pair_count()).sum()
     }
 
     /// Any plane: all have the same topology.
@@ -192,17 +74,30 @@ impl System {
         &self.planes[0].network
     }
 
-    /// One line on what this system is.
+    /// The one plane, unless there are managers and subordinates.
+    pub fn streams(&self) -> Result<&Network> {
+        self.planes.iter().exactly_one().map(|plane| &plane.network).map_err(|_| {
+            let name = self.name();
+            Error::Input(format!(
+                "`{name}` has managers and subordinates, and this is only for streams"
+            ))
+        })
+    }
+
+    /// One line on what this is.
     pub fn summary(&self) -> String {
+        if !self.has_named_ports() {
+            return self.topology().summary();
+        }
         let roles =
             [("manager", "manager"), ("subordinate", "subordinate"), ("stream", "stream endpoint")];
         let roles = roles.into_iter().filter_map(|(role, noun)| {
             let number = self.endpoints.iter().filter(|each| each.role_name() == role).count();
             (number > 0).then(|| count(number, noun))
         });
-        let (kind, routing) = (self.topology().kind.name, self.topology().routing);
+        let (kind, manner) = (self.topology().kind.name, self.topology().manner());
         let (name, width) = (self.name(), self.design.data_width);
-        format!("{name}: {kind} of {}, {routing} routing, {width}-bit data", roles.format(", "))
+        format!("{name}: {kind} of {}, {manner}, {width}-bit data", roles.format(", "))
     }
 
     /// The clocks besides the network's.
@@ -213,12 +108,36 @@ impl System {
     /// The top module's clock ports, each with its reset port. The network's come first.
     pub fn all_clock_ports(&self) -> Vec<[String; 2]> {
         let clocks = [None].into_iter().chain(self.clocks().into_iter().map(Some));
-        clocks.map(|clock| rtl::clock_ports(self, clock)).collect()
+        clocks.map(|clock| self.clock_ports(clock)).collect()
+    }
+
+    /// The same for one clock. `None` is the network's.
+    pub fn clock_ports(&self, clock: Option<&str>) -> [String; 2] {
+        let side = clock.map_or(String::new(), |clock| format!("{clock}_"));
+        [format!("{side}clk"), format!("{side}{}", self.design.reset.port())]
+    }
+
+    /// Each subordinate's name and addresses, lowest first.
+    pub fn regions(&self) -> Vec<(&str, Region)> {
+        let regions = self.endpoints.iter().filter_map(|it| Some((it.name.as_str(), it.region()?)));
+        regions.sorted_by_key(|(_, region)| region.base).collect()
+    }
+
+    /// The names of the endpoints that one sends to.
+    pub fn target_names(&self, index: usize) -> Vec<&str> {
+        self.targets(index).map(|target| target.name.as_str()).collect()
     }
 
     /// The plane and the places for packets between two endpoints, given by name or by index.
     /// From a manager they are reads, and to one the data that it reads.
     pub fn journey(&self, from: &str, to: &str) -> Result<(&Network, usize, usize)> {
+        if !self.has_named_ports() {
+            let number = |word: &str| {
+                let cause = "is no number, and packed ports have no names";
+                word.parse().map_err(|_| Error::Input(format!("`{}` {cause}", word.escape_debug())))
+            };
+            return Ok((self.topology(), number(from)?, number(to)?));
+        }
         let (from, to) = (self.find(from)?, self.find(to)?);
         let cargo = match from.role {
             Role::Stream => Cargo::Streams,
@@ -226,7 +145,7 @@ impl System {
             Role::Subordinate(_) => Cargo::ReadResponses,
         };
         let network = &self.plane(cargo).network;
-        if from.index < network.inputs() && network.verified.flows.permits(from.index, to.index) {
+        if network.check_pair(from.index, to.index).is_ok() {
             return Ok((network, from.index, to.index));
         }
         Err(Error::Input(format!(

@@ -1,30 +1,12 @@
 //! The planes: ordinary networks of the design's topology, each with its own links and queues.
 
-use itertools::Itertools;
-
-use super::System;
+use super::Interconnect;
 use crate::design::checked::{Endpoint, Role};
 use crate::design::{Draft, Settings};
 use crate::error::Result;
 use crate::netlist::Flows;
 use crate::network::Network;
 use crate::topology::Topology;
-use crate::verilog::StreamPorts;
-
-/// The ports that the endpoints' hardware drives and reads.
-const PORTS: [&str; 11] = [
-    "s_axis_tvalid",
-    "s_axis_tready",
-    "s_axis_tlast",
-    "s_axis_tdata",
-    "s_axis_tdest",
-    "m_axis_tvalid",
-    "m_axis_tready",
-    "m_axis_tlast",
-    "m_axis_tdata",
-    "m_axis_tid",
-    "route_error",
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cargo {
@@ -35,6 +17,7 @@ pub enum Cargo {
     Streams,
 }
 
+#[derive(Clone)]
 pub struct Plane {
     pub cargo: Cargo,
     pub network: Network,
@@ -72,7 +55,11 @@ impl Cargo {
     }
 }
 
-pub(super) fn prove_all(system: &System, draft: &Draft, topology: &Topology) -> Result<Vec<Plane>> {
+pub(super) fn prove_all(
+    system: &Interconnect,
+    draft: &Draft,
+    topology: &Topology,
+) -> Result<Vec<Plane>> {
     let mut planes = Vec::new();
     for cargo in Cargo::ALL {
         let flows = cargo.flows(&system.endpoints, &system.reach, topology.netlist.inputs());
@@ -90,13 +77,6 @@ pub(super) fn prove_all(system: &System, draft: &Draft, topology: &Topology) -> 
     // An option is idle only if no plane has a use for it.
     let idle: Option<Vec<_>> = planes.iter().map(|plane| plane.network.idle_option()).collect();
     if let Some(problem) = idle.and_then(|problems| problems.into_iter().next()) {
-        return Err(draft.error(problem));
-    }
-    let ports = planes.iter().flat_map(|plane| StreamPorts::new(&plane.network).0);
-    let names = ports.map(|port| port.wire.name).sorted().dedup().collect_vec();
-    if !names.iter().eq(PORTS.iter().sorted()) {
-        let cause = "named endpoints are not built for a network with these ports".to_owned();
-        let problem = system.problem("topology", cause).help("choose a packet-switched kind");
         return Err(draft.error(problem));
     }
     Ok(planes)

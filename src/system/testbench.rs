@@ -3,14 +3,14 @@
 use askama::Template;
 use itertools::Itertools;
 
-use super::System;
+use super::Interconnect;
 use super::layout::bits_for;
-use super::rtl::{Port, Rtl, clock_ports};
+use super::top::Rtl;
 use crate::design::checked::{Protocol, Role};
+use crate::hardware::syntax::{literal, pack};
+use crate::hardware::{Port, Style, Wire};
 use crate::output::File;
 use crate::testbench::{self, ICARUS, OPTIMISATION, VERILATOR_START};
-use crate::verilog::Style;
-use crate::verilog::syntax::{Wire, literal, pack};
 
 /// What the names in `sim/system/` begin with. It is replaced by the top module's name.
 const PLACEHOLDER: &str = "flitwright_tb";
@@ -70,13 +70,13 @@ struct Makefile<'a> {
     verilator: [String; 3],
 }
 
-impl System {
+impl Interconnect {
     pub fn testbench_name(&self) -> String {
         format!("{}_tb", self.name())
     }
 
     /// The testbench's modules, the list of them, and the Makefile.
-    pub(super) fn testbench_files(&self, rtl: &Rtl) -> Vec<File> {
+    pub fn testbench_files(&self, rtl: &Rtl) -> Vec<File> {
         let (name, top) = (self.name(), &self.testbench_name());
         let models = (0..self.endpoints.len())
             .flat_map(|index| self.models(index, &rtl.ports[index]))
@@ -134,7 +134,7 @@ impl System {
                     module.rsplit('_').next().unwrap_or_default()
                 ),
                 module,
-                clock: clock_ports(self, endpoint.clock.as_deref())[0].clone(),
+                clock: self.clock_ports(endpoint.clock.as_deref())[0].clone(),
                 parameters: common
                     .into_iter()
                     .chain(own)

@@ -6,10 +6,10 @@ use itertools::Itertools;
 use super::{Makefile, PLACEHOLDER, Testbench, default_cycles, default_lengths, top_name};
 use crate::error::Result;
 use crate::fabric::{Circuit, Fabric, Pair};
+use crate::hardware::plane::beat_parts;
+use crate::hardware::{Style, Wire};
 use crate::network::Network;
 use crate::traffic::{Pattern, mix};
-use crate::verilog::syntax::Wire;
-use crate::verilog::{Style, beat_parts};
 
 const FIXED_MODULES: [(&str, &str); 5] = [
     ("control", include_str!("../../sim/central/control.v")),
@@ -46,7 +46,7 @@ impl Testbench {
             pairs.retain(|&(input, output)| network.verified.flows.permits(input, output));
             rounds.extend(fabric.schedule(&pairs)?.passes);
         }
-        let stages = |it: &Circuit| it.links.iter().map(|&link| network.stages(link)).sum();
+        let stages = |it: &Circuit| it.links.iter().map(|&link| network.link(link).stages).sum();
         let crossing_time = rounds.iter().flatten().map(stages).max().unwrap_or(0);
 
         let (top, cycles) = (&top_name(network), default_cycles(network));

@@ -5,10 +5,10 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
+use crate::hardware::plane::{CIRCUIT_PLANE, PACKET_PLANE};
+use crate::hardware::{Wire, entry_name};
 use crate::netlist::{End, Lane, LinkId};
 use crate::plan::{Plan, Port};
-use crate::verilog::syntax::Wire;
-use crate::verilog::{CIRCUIT_PLANE, PACKET_PLANE, entry_name};
 
 /// The network's inputs, the output lanes of each router, and last the queues that inputs keep for
 /// single outputs, since a flit enters one in the cycle in which it leaves the lane before.

@@ -15,12 +15,12 @@ pub use patience::Patience;
 pub use verdict::{Failure, Verdict};
 
 use crate::design::checked::Options;
+use crate::hardware::syntax::concat;
+use crate::hardware::{Style, Verilog, Wire};
 use crate::network::Network;
 use crate::plan::Plan;
 use crate::route::width_of;
 use crate::traffic::{Lengths, Pattern};
-use crate::verilog::syntax::{Wire, concat};
-use crate::verilog::{Module, Style};
 use lanes::Lanes;
 use tables::Routes;
 
@@ -42,7 +42,7 @@ const FIXED_MODULES: [(&str, &str); 8] = [
 const REPLAY_ROWS: usize = 65_536;
 
 pub struct Testbench {
-    pub modules: Vec<Module>,
+    pub modules: Vec<Verilog>,
     /// The name and the text of each file that it reads when it runs.
     pub tables: Vec<(String, String)>,
     pub makefile: String,
@@ -183,7 +183,7 @@ fn capacity(network: &Network) -> usize {
     let depth = options.queuing.capacity(network.design.buffer_depth);
     let queues = |lane| if options.queuing.is_per_output() { usage.turns(lane).len() } else { 1 };
     let lanes =
-        usage.all_lanes().map(|lane| queues(lane) * depth + 2 * network.stages(lane.link) + 2);
+        usage.all_lanes().map(|lane| queues(lane) * depth + 2 * network.link(lane.link).stages + 2);
     let splitters = network.short_packet().map_or(0, |short| network.inputs() * (short + 1));
     splitters + lanes.sum::<usize>() * if options.broadcast { network.outputs() } else { 1 }
 }

@@ -20,7 +20,7 @@ impl Patience {
     pub(super) fn new(network: &Network, longest: usize) -> Self {
         // A detour goes round each ring at most twice.
         let switches = if network.netlist().has_choice() { 3 * longest } else { longest };
-        let stages = network.netlist().link_ids().map(|link| network.stages(link)).max();
+        let stages = network.netlist().link_ids().map(|link| network.link(link).stages).max();
         let options = &network.design.options;
         // A switch may store a whole packet before it sends it on.
         let stored =

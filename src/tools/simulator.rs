@@ -57,7 +57,7 @@ impl Simulation {
         replay_rows: usize,
         dumps_waves: bool,
     ) -> Result<Self> {
-        let mut files = output::rtl_files(plan);
+        let mut files = output::rtl_files(&crate::hardware::of_network(plan));
         files.extend(output::testbench_files(plan.network, testbench));
         let defines = [format!("-DREPLAY_ROWS={}", replay_rows.max(1))];
         let top = testbench::top_name(plan.network);

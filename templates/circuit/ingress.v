@@ -1,6 +1,6 @@
 // Keeps a packet from setting up a circuit if its destination is not permitted. Its beats are taken
 // from the next cycle on, and error_o is high for one cycle after the last.
-module <{ style.prefix }>_ingress (
+module <{ style.prefix }>_circuit_ingress (
   input  wire clk_i,
   input  wire <{ style.reset }>,
   input  wire permitted_i,

@@ -2,7 +2,8 @@
 // the packet on its circuit. The beat that reserved the circuit is dropped, which tells its source
 // that the path is held. So a set-up flit always finds its circuit waiting.
 module <{ style.prefix }>_merger #(
-  parameter WIDTH = <{ setup_bit + 2 }>
+  parameter WIDTH = 3,
+  parameter SETUP = 1  // the bit that marks a set-up flit
 ) (
   input  wire             clk_i,
   input  wire             <{ style.reset }>,
@@ -16,8 +17,6 @@ module <{ style.prefix }>_merger #(
   input  wire             ready_i,
   output wire [WIDTH-1:0] flit_o
 );
-
-  localparam SETUP = <{ setup_bit }>;
 
   reg held_q;      // a circuit ends here
   reg open_q;      // its set-up flit has come

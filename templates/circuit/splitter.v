@@ -4,7 +4,8 @@
 // its first beat, and sends a set-up flit through the packet plane. That comes after all earlier
 // packets to the same destination, and opens the circuit's far end, so none overtakes another.
 module <{ style.prefix }>_splitter #(
-  parameter WIDTH = <{ setup_bit + 2 }>
+  parameter WIDTH = 3,
+  parameter SETUP = 1  // the bit that marks a set-up flit
 ) (
   input  wire             clk_i,
   input  wire             <{ style.reset }>,
@@ -23,7 +24,7 @@ module <{ style.prefix }>_splitter #(
   localparam [BITS-1:0] SHORT = <{ bits }>'d<{ short }>;
   localparam [WIDTH-1:0] ONE = 1;
   localparam [WIDTH-1:0] LAST = ONE << (WIDTH - 1);
-  localparam [WIDTH-1:0] SETUP = ONE << <{ setup_bit }>;
+  localparam [WIDTH-1:0] MARK = ONE << SETUP;
 
   reg [BITS-1:0] beats_q;   // of the packet that is coming in, up to SHORT
   reg [BITS-1:0] shorts_q;  // the short packets in the queue
@@ -49,7 +50,7 @@ module <{ style.prefix }>_splitter #(
   );
 
   assign packet_valid_o = sends_short | announcing_q;
-  assign packet_flit_o = announcing_q ? head | LAST | SETUP : head;
+  assign packet_flit_o = announcing_q ? head | LAST | MARK : head;
   assign circuit_valid_o = reserving_q | streaming_q & has_head;
   assign circuit_flit_o = head;  // a long packet's first beat is never its last
 

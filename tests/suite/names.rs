@@ -32,7 +32,7 @@ fn a_name_in_use_is_refused_and_such_a_stem_is_changed() {
     for (design, name) in [
         (CENTRAL, "cfg_load"),
         (CENTRAL, "cfg_settings"),
-        (CENTRAL, "settings_q"),
+        (CENTRAL, "settings"),
         (GEMINI, "circuit_settings"),
         (DEEP, "any_above"),
         (DEEP, "any_below"),

@@ -44,6 +44,7 @@ pub const BLOCKS: &[(&str, &str)] = &[
     ("{topology: {kind: mesh, size: [2, 2]}, routing: valiant, ordering: none}", "dice"),
     ("{topology: {kind: crossbar, size: 3}, router: {switching: circuit}}", "ingress,arbiter"),
     ("topology: {kind: gemini, size: 2}", "splitter_queue,arbiter"),
+    ("topology: {kind: concentrator, size: [3, 2]}", "register"),
     (
         "topology: {kind: crossbar}\nendpoints:\n\
          - {name: cpu, protocol: axi4, role: manager}\n\

@@ -40,6 +40,7 @@ const OTHER_BUGS: &[Bug] = &[
     ("adaptive_link_stages", "handed_over_q & ready_i[c]", "handed_over_q", "one packet at a time"),
     ("adaptive_credit_link", " & (flits_q == 2'd1)", "", "empty queue"),
     ("dice", "difference_q <= 32'd0", "difference_q <= seed_i", "never sticks"),
+    ("register", "if (load_i) q_o", "q_o", "last loaded"),
     ("hold", "if (ready_o) data_o", "data_o", "unchanged and in order"),
     ("fifo", "push = valid_i & ~full_q", "push = valid_i", ""),
     ("write_join", "taken & last_i", "taken", ""),
@@ -52,7 +53,7 @@ const OTHER_BUGS: &[Bug] = &[
     ("gray_pointer", "next ^ (next >> 1)", "next", ""),
     ("stream_split", "last_i & is_final", "last_i", "highest part"),
     ("stream_gather", "part * UNITS + UNITS - 1", "RATIO * UNITS - 1", "its fill"),
-    ("stream_filter", "valid_i & permitted_i", "valid_i", "permitted beats"),
+    ("ingress", "valid_i & permitted_i", "valid_i", "permitted beats"),
 ];
 
 fn failure(design: &str, only: &str, ending: &str, right: &str, wrong: &str) -> (Project, Value) {
@@ -119,7 +120,7 @@ fn a_bug_in_each_other_block_is_refuted() {
 fn bugs_between_the_blocks_are_refuted_end_to_end() {
     let design = "{topology: {kind: mesh, size: [2, 1]}, data_width: 2}";
     for (ending, right, wrong, claim) in [
-        ("noc", ".x_i(1'd0)", ".x_i(1'd1)", "only to its destination"),
+        ("noc", ".x_i(1'b0)", ".x_i(1'b1)", "only to its destination"),
         ("router_x1_y0", "to_local_grant[1] & to_local_ready", "to_local_grant[1]", ""),
     ] {
         let (project, proof) = failure(design, "network", ending, right, wrong);

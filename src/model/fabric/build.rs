@@ -125,7 +125,7 @@ impl Builder<'_> {
         let first_lane = self.parts.lanes.end();
         for output in &class.outputs {
             let link = link_at(&switch.outputs, output);
-            let port = self.add_port(link, network.stages(link));
+            let port = self.add_port(link, network.link(link).stages);
             self.parts.ports[port].keeps_to_packet = class.chooses();
             self.parts.drivers[link.index()] = Some(port);
         }
@@ -186,7 +186,8 @@ impl Builder<'_> {
     fn add_link(&mut self, link: LinkId) {
         let network = self.plan.network;
         let lanes = network.verified.usage.lanes(link).collect_vec();
-        let (stages, has_credits) = (network.stages(link) as u32, network.has_credits(link));
+        let (stages, has_credits) =
+            (network.link(link).stages as u32, network.link(link).has_credits);
         self.parts.longest_delay = self.parts.longest_delay.max(stages + 1);
         let far = match network.netlist().link(link).to {
             End::Endpoint(_) => vec![self.add_inlet(lanes[0], InletKind::Sink)],

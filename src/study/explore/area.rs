@@ -138,7 +138,7 @@ impl Tally<'_> {
 
     fn buses(&mut self, buses: usize) {
         let RouterClass { input_lanes, output_lanes, .. } = self.class;
-        let bits = self.plan.flit_width(FieldSet::default());
+        let bits = 1 + input_lanes[0].stored.data_width();
         let readers = if buses > 1 { output_lanes.len() } else { 0 };
         self.add(Part::BusBit, buses * (input_lanes.len() + readers) * bits);
         let legs: usize = output_lanes.iter().map(|lane| lane.sources.len()).sum();

@@ -1,0 +1,26 @@
+//! Lowers a network to a graph of modules, and prints that as Verilog-2005, one module a file.
+
+pub mod blocks;
+mod builder;
+mod graph;
+mod library;
+pub mod plane;
+mod router;
+mod style;
+pub mod syntax;
+
+pub use builder::{Builder, Domain};
+pub use graph::{Crossing, Instance, Interface, Port, Signal, Wire};
+pub use library::{Hardware, Library};
+pub use router::entry_name;
+pub use style::{Style, Verilog};
+
+use crate::plan::Plan;
+
+/// A network with packed ports.
+pub fn of_network(plan: &Plan) -> Hardware {
+    let network = plan.network;
+    let library = Library::new(blocks::Context::new(&network.design, network.short_packet()));
+    plane::module(&library, plan);
+    library.finish()
+}

@@ -1,0 +1,234 @@
+//! The inside of a network whose packets find their own way: switches, and the links between them.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::endpoints;
+use super::ports::Packed;
+use crate::hardware::blocks::{
+    ADAPTIVE_CREDIT_LINK, ADAPTIVE_LINK_STAGES, CREDIT_LINK, LINK_STAGES, MERGER, SPLITTER,
+};
+use crate::hardware::builder::Builder;
+use crate::hardware::graph::{Instance, Interface, Signal};
+use crate::hardware::router::{SEED_BITS, circuit_switch, constant_port, router};
+use crate::netlist::{End, LinkId, Netlist};
+use crate::plan::{Plan, Router};
+
+/// What the names of a Gemini's links begin with. Those of its circuit switches do too.
+pub const PACKET_PLANE: &str = "packet_";
+pub const CIRCUIT_PLANE: &str = "circuit_";
+
+/// The nets of a link are `<name>_valid`, `_ready` and `_flit`.
+struct Link {
+    id: LinkId,
+    /// The name at the end that sends, and at the end that receives. They differ across stages.
+    near: String,
+    far: String,
+    /// What the link's names are made from.
+    stem: String,
+    channels: usize,
+    width: usize,
+    /// `ready`, or `credit`: what the far end sends back.
+    answer: &'static str,
+}
+
+impl Link {
+    /// `plane` is empty, except within a Gemini.
+    fn sending_end(&self, plane: &str) -> [Signal; 3] {
+        self.nets(plane, &self.near, "ready")
+    }
+
+    fn receiving_end(&self, plane: &str) -> [Signal; 3] {
+        self.nets(plane, &self.far, self.answer)
+    }
+
+    fn nets(&self, plane: &str, name: &str, answer: &str) -> [Signal; 3] {
+        let signals = [("valid", self.channels), (answer, self.channels), ("flit", self.width)];
+        signals.map(|(signal, width)| Signal::net(format!("{plane}{name}_{signal}"), width))
+    }
+}
+
+/// A name for each of these links, after the port that it leaves.
+pub fn stems(
+    netlist: &Netlist,
+    is_built: impl Fn(LinkId) -> bool,
+) -> impl Iterator<Item = Option<String>> {
+    let mut taken = HashSet::new();
+    netlist.link_ids().map(move |id| {
+        let mut stem = match is_built(id).then(|| netlist.link(id).from)? {
+            End::Endpoint(source) => format!("source{source}"),
+            End::Port { switch, port } => {
+                format!(
+                    "{}_{}",
+                    netlist.switches[switch].name,
+                    netlist.rule_of(switch).outputs[port]
+                )
+            }
+        };
+        while !taken.insert(stem.clone()) {
+            stem = format!("{stem}_{}", id.index());
+        }
+        Some(stem)
+    })
+}
+
+fn links(plan: &Plan) -> Vec<Option<Link>> {
+    let (network, usage) = (plan.network, &plan.network.verified.usage);
+    let link = |id: LinkId, stem: String| {
+        let far = match (network.netlist().link(id).from, network.netlist().link(id).to) {
+            (End::Endpoint(_), _) => stem.clone(),
+            (_, End::Endpoint(sink)) => format!("sink{sink}"),
+            _ => format!("link_{stem}"),
+        };
+        let is_plain = network.link(id).stages == 0 && !network.link(id).has_credits;
+        Link {
+            id,
+            near: if is_plain { far.clone() } else { format!("launch_{stem}") },
+            far,
+            stem,
+            channels: network.link(id).channels,
+            width: plan.flit_width(plan.header.carried(id)),
+            answer: if network.link(id).has_credits { "credit" } else { "ready" },
+        }
+    };
+    let stems = network.netlist().link_ids().zip(stems(network.netlist(), |id| usage.is_used(id)));
+    stems.map(|(id, stem)| Some(link(id, stem?))).collect()
+}
+
+/// Each link that is built, with the name of its nets at the end that sends.
+pub fn link_names(plan: &Plan) -> impl Iterator<Item = (LinkId, String)> + use<> {
+    links(plan).into_iter().flatten().map(|link| (link.id, link.near))
+}
+
+pub fn wire(module: &mut Builder, ports: &mut Packed, plan: &Plan) {
+    let (network, library, links) = (plan.network, module.library, links(plan));
+    let (netlist, is_gemini) = (network.netlist(), network.short_packet().is_some());
+    let built = |id: &Option<LinkId>| links[(*id)?.index()].as_ref();
+    module.comment("On a link, valid and ready have a bit for each virtual channel. A flit is {last, header, data}.");
+    for link in links.iter().flatten().filter(|_| !is_gemini) {
+        module.declare(link.sending_end("").iter().chain(&link.receiving_end("")));
+    }
+    let mut decoder = None;
+    for (index, link) in netlist.ingress.iter().map(built).enumerate() {
+        let nets = link.map(|link| (link.id, link.sending_end("")));
+        endpoints::source(module, ports, plan, index, nets, &mut decoder);
+        link.filter(|_| is_gemini).inspect(|link| fork(module, plan, link, true));
+    }
+
+    // A Gemini builds every switch twice.
+    let planes = match is_gemini {
+        true => &[(PACKET_PLANE, false), (CIRCUIT_PLANE, true)][..],
+        false => &[("", network.is_circuit_switched())],
+    };
+    for &(plane, has_circuits) in planes {
+        let prefix = if has_circuits { plane } else { "" };
+        let classes = plan.classes.iter().map(|class| match has_circuits {
+            true => circuit_switch(library, plan, class, &format!("{prefix}{}", class.name)),
+            false => router(library, plan, class),
+        });
+        let classes = classes.collect_vec();
+        for router in &plan.routers {
+            let name = format!("{prefix}{}", router.instance);
+            let mut instance =
+                switch(module, plan, router, &classes[router.class], name, &links, plane);
+            if is_gemini && has_circuits {
+                ports.set("circuit_settings", router.switch, instance.net("crossed_o"));
+            }
+            module.comment("");
+            module.add(instance, []);
+        }
+    }
+
+    links
+        .iter()
+        .flatten()
+        .filter(|link| link.near != link.far)
+        .for_each(|it| stages(module, plan, it));
+    for (index, link) in netlist.egress.iter().enumerate() {
+        let Some(link) = built(link) else { continue };
+        if is_gemini {
+            fork(module, plan, link, false);
+        }
+        endpoints::sink(module, ports, plan, index, link.id, link.receiving_end(""));
+    }
+}
+
+fn switch(
+    module: &Builder,
+    plan: &Plan,
+    router: &Router,
+    interface: &Rc<Interface>,
+    name: String,
+    links: &[Option<Link>],
+    plane: &str,
+) -> Instance {
+    let class = &plan.classes[router.class];
+    let switch = &plan.network.netlist().switches[router.switch];
+    let link = |id: Option<LinkId>| {
+        id.and_then(|id| links[id.index()].as_ref()).expect("a planned port has a link")
+    };
+    let seed = router.seed.map(|seed| Signal::hex(SEED_BITS, seed.into()));
+    let constants = router.constants.iter().enumerate();
+    let constants =
+        constants.map(|(at, &value)| Signal::constant(constant_port(class, at).1, value as usize));
+    let inputs =
+        class.inputs.iter().flat_map(|it| link(switch.inputs[it.number]).receiving_end(plane));
+    let outputs =
+        class.outputs.iter().flat_map(|it| link(switch.outputs[it.number]).sending_end(plane));
+    let mut instance = module.instance(interface.clone(), name);
+    // A switch declares its ports in this order, after its clock and reset.
+    for (port, signal) in interface.ports[2..]
+        .iter()
+        .zip(seed.into_iter().chain(constants).chain(inputs).chain(outputs))
+    {
+        instance.connect(&port.wire.name, &signal);
+    }
+    instance
+}
+
+/// What lies between the two ends of a link: register stages, or the counting of credits.
+fn stages(module: &mut Builder, plan: &Plan, link: &Link) {
+    let network = plan.network;
+    let lanes = network.verified.usage.lanes(link.id);
+    let adaptive =
+        lanes.map(|lane| network.netlist().channels.is_adaptive(lane.channel)).collect_vec();
+    let block = match (adaptive.contains(&true), network.link(link.id).has_credits) {
+        (false, false) => &LINK_STAGES,
+        (false, true) => &CREDIT_LINK,
+        (true, false) => &ADAPTIVE_LINK_STAGES,
+        (true, true) => &ADAPTIVE_CREDIT_LINK,
+    };
+    let parameters = [
+        ("STAGES", network.link(link.id).stages),
+        ("CHANNELS", link.channels),
+        ("WIDTH", link.width),
+    ];
+    let mut instance = module.block(block, format!("stages_{}", link.stem), &parameters);
+    if adaptive.contains(&true) {
+        instance.set("ADAPTIVE", Signal::mask(adaptive.into_iter()));
+    }
+    let ports =
+        ["valid_i", "ready_o", "flit_i", "valid_o", &format!("{}_i", link.answer), "flit_o"];
+    let nets = link.sending_end("").into_iter().chain(link.receiving_end(""));
+    module.comment("");
+    module.add(instance, ports.into_iter().zip(nets));
+}
+
+/// Where a source's link parts into the two planes of a Gemini, or they join in a destination's.
+fn fork(module: &mut Builder, plan: &Plan, link: &Link, is_source: bool) {
+    let (block, along, against) =
+        if is_source { (&SPLITTER, "i", "o") } else { (&MERGER, "o", "i") };
+    let parameters = [("WIDTH", link.width), ("SETUP", plan.network.link(link.id).data_width)];
+    let mut instance = module.block(block, format!("{}_{}", link.far, block.name), &parameters);
+    for plane in ["", PACKET_PLANE, CIRCUIT_PLANE] {
+        let (along, against) = if plane.is_empty() { (along, against) } else { (against, along) };
+        let ports = [("valid", along), ("ready", against), ("flit", along)];
+        for ((signal, side), net) in ports.into_iter().zip(link.receiving_end(plane)) {
+            instance.connect(&format!("{plane}{signal}_{side}"), &net);
+        }
+    }
+    module.comment("");
+    module.add(instance, []);
+}

@@ -1,0 +1,47 @@
+//! The module of one network, with packed stream ports. It is the top module of a design that has
+//! no named endpoints, and one plane of a design that has.
+
+mod address;
+mod central;
+mod endpoints;
+mod links;
+mod ports;
+
+use std::rc::Rc;
+
+pub use central::{beat_parts, instance_name};
+pub use endpoints::{Admitted, admit};
+pub use links::{CIRCUIT_PLANE, PACKET_PLANE, link_names};
+pub use ports::{StreamPort, StreamPorts};
+
+use super::builder::Builder;
+use super::graph::Interface;
+use super::library::Library;
+use crate::fabric::Fabric;
+use crate::plan::Plan;
+use ports::Packed;
+
+pub fn module(library: &Library, plan: &Plan) -> Rc<Interface> {
+    let (network, mut module) = (plan.network, Builder::new(library));
+    module.domain = module.clock_ports(["clk", network.design.reset.port()]);
+    let mut ports = Packed::declare(&mut module, network);
+    let note = if network.is_central() {
+        central::wire(&mut module, &mut ports, &Fabric::new(network));
+        "\n`flitwright permute` works out cfg_settings. A reset connects nothing."
+    } else {
+        links::wire(&mut module, &mut ports, plan);
+        match network.is_circuit_switched() {
+            true => {
+                "\n\nNo beat is stored, so there are combinational paths from the s_axis inputs to the m_axis\n\
+                 outputs, and from m_axis_tready to s_axis_tready."
+            }
+            false => "",
+        }
+    };
+    ports.drive(&mut module);
+    let about = format!(
+        "Network {}.\n\nThe ports are AXI4-Stream, packed: endpoint k owns bits [k*width +: width] of each.{note}",
+        network.summary()
+    );
+    library.add(module.finish(network.name().into(), about))
+}

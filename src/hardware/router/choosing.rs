@@ -1,0 +1,108 @@
+//! The parts of a router whose packets pick among several output lanes.
+//!
+//! Which lanes are open is known only in the cycle itself, so nothing is granted a cycle ahead. The
+//! lanes of an output port have an arbiter each, and share one mux.
+
+use itertools::Itertools;
+
+use super::{Router, each, net};
+use crate::hardware::blocks::{CHOOSER, LINK_SCHEDULER, PROMPT_ARBITER, REGISTER, SELECT};
+use crate::hardware::graph::Signal;
+use crate::plan::{Port, Route};
+
+impl Router<'_> {
+    /// Turns the route at the head of a queue into a request for one target.
+    pub(super) fn chooser(&mut self, index: usize) {
+        let (class, channels) = (self.class, self.plan.network.netlist().channels);
+        let lane = &class.input_lanes[index];
+        let Route::AnyOf { bits, .. } = &lane.route else { return };
+        let (name, targets) = (&lane.name, lane.targets.iter().map(|&to| &class.output_lanes[to]));
+        let mut chooser =
+            self.module.block(&CHOOSER, format!("{name}_chooser"), &[("N", bits.len())]);
+        let escapes = targets.clone().map(|target| !channels.is_adaptive(target.channel));
+        if !escapes.clone().all_equal() {
+            chooser.set("ESCAPE", Signal::mask(escapes));
+        }
+        let route = net(name, "head_route", lane.route_width());
+        let ports = [
+            ("offered_i", Signal::pack(bits.iter().map(|&bit| route.bit(bit)))),
+            ("open_i", Signal::pack(targets.map(|target| net(&target.name, "open", 1)))),
+            ("request_o", self.requests[index][0].clone()),
+            ("granted_i", Signal::any_of(lane.targets.iter().map(|&to| self.grant(to, index)))),
+            ("done_i", net(name, "take", 1) & net(name, "head_last", 1)),
+        ];
+        self.module.add(chooser, ports);
+    }
+
+    pub(super) fn chosen_output(&mut self, port: &Port) {
+        let (class, name) = (self.class, &port.name);
+        let lanes = &class.output_lanes[port.lanes.clone()];
+        let flit = net(name, "flit_o", self.plan.flit_width(port.fields));
+        port.lanes.clone().for_each(|lane| self.chosen_lane(lane, flit.top()));
+
+        let [valid, ready, open] = ["valid", "ready", "open"].map(|signal| each(lanes, signal));
+        let [valid_o, ready_i] = ["valid_o", "ready_i"].map(|it| net(name, it, lanes.len()));
+        if port.is_internal {
+            self.module.comment("");
+            self.module.assign(ready, &valid_o);
+            let ports = [
+                ("valid_i", valid),
+                ("open_o", open),
+                ("valid_o", valid_o),
+                ("ready_i", ready_i),
+                ("last_i", flit.top()),
+            ];
+            let parameters = [("CHANNELS", lanes.len())];
+            self.module.place(&LINK_SCHEDULER, format!("{name}_scheduler"), &parameters, ports);
+        } else {
+            self.module.comment(
+                "An endpoint may wait for valid before it is ready, so a packet does not wait for room to ask.",
+            );
+            let is_open = match self.plan.network.netlist().exits_anywhere {
+                // A packet that finds this endpoint taken can go to another.
+                true => {
+                    let (held, done) = (net(name, "held", 1), &ready & net(name, "last", 1));
+                    let ports = [("load_i", valid.clone()), ("d_i", !done), ("q_o", held.clone())];
+                    self.module.place(&REGISTER, format!("{name}_owned"), &[("WIDTH", 1)], ports);
+                    !held
+                }
+                false => Signal::high(),
+            };
+            self.module.assign(open, is_open);
+            self.module.assign(valid_o, valid);
+            self.module.assign(ready, ready_i);
+        }
+
+        let sources = lanes.iter().flat_map(|lane| &lane.sources).map(|&(source, _)| source);
+        let sources = sources.sorted().dedup().collect_vec();
+        let sends = |&source: &usize| {
+            let targets = class.input_lanes[source].targets.iter();
+            Signal::any_of(targets.filter(|to| port.lanes.contains(to)).map(|&to| {
+                if port.is_internal { self.taken_by(to, source) } else { self.grant(to, source) }
+            }))
+        };
+        let parameters = [("N", sources.len()), ("WIDTH", flit.width())];
+        let ports = [
+            ("select_i", Signal::pack(sources.iter().map(sends))),
+            ("data_i", Signal::pack(sources.iter().map(|&it| self.flit_from(it, 0, port.fields)))),
+            ("data_o", flit),
+        ];
+        self.module.place(&SELECT, format!("{name}_mux"), &parameters, ports);
+    }
+
+    fn chosen_lane(&mut self, index: usize, last: Signal) {
+        let (lane, grant) = (&self.class.output_lanes[index], self.grants[index].clone());
+        self.describe_output(lane);
+        let last = self.module.define(format!("{}_last", lane.name), last);
+        self.module.assign(net(&lane.name, "valid", 1), grant.any_set());
+        let (weights, [requests, _]) = (self.weights_for(lane), self.requests_for(lane));
+        let is_weighted = usize::from(weights.width() > 0);
+        let parameters = [("N", grant.width()), ("BITS", self.class.weight_bits)];
+        let done = &self.readies[index] & last;
+        let ports =
+            [("request_i", requests), ("done_i", done), ("grant_o", grant), ("weight_i", weights)];
+        let (name, ports) =
+            (format!("{}_arbiter", lane.name), ports.into_iter().take(3 + is_weighted));
+        self.module.place(&PROMPT_ARBITER, name, &parameters[..1 + is_weighted], ports);
+    }
+}

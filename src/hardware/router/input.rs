@@ -1,0 +1,214 @@
+//! A router's input unit: for each lane, the route decoder, the replicator and the queues.
+
+use itertools::Itertools;
+
+use super::{Router, handshake, net};
+use crate::design::checked::{Queuing, Switching};
+use crate::hardware::blocks::{ONE_PACKET, PACKET_QUEUE, QUEUE, REPLICATOR, VIRTUAL_OUTPUT_QUEUE};
+use crate::hardware::graph::Signal;
+use crate::plan::{FieldSet, InputLane, Plan, Port, RouterClass};
+
+/// Flits on their way into a lane's queues.
+#[derive(Clone)]
+struct Stream {
+    valid: Signal,
+    ready: Signal,
+    route: Signal,
+}
+
+/// What the parts of a flit are called as it enters a lane's queues.
+pub fn entry_name(plan: &Plan, class: &RouterClass, lane: &InputLane) -> String {
+    match plan.replicates(lane) {
+        true => format!("{}_entry", lane.name),
+        false => class.inputs[lane.port].name.clone(),
+    }
+}
+
+impl Router<'_> {
+    pub(super) fn input(&mut self, port: &Port) {
+        self.unpack(port);
+        port.lanes.clone().for_each(|lane| self.input_lane(port, lane));
+    }
+
+    /// The head of the queue that an input lane has for one of its targets, as a flit of `fields`.
+    pub(super) fn flit_from(&mut self, source: usize, position: usize, fields: FieldSet) -> Signal {
+        if let Some(head) = self.output_queues[source].get(position) {
+            let mut end = head.width();
+            return self.flit_of(source, fields, |_, width| {
+                end -= width;
+                head.slice(end, width)
+            });
+        }
+        self.heads.get(&(source, fields)).cloned().unwrap_or_else(|| {
+            let prefix = format!("{}_head", self.class.input_lanes[source].name);
+            let flit = self.flit_of(source, fields, |part, width| net(&prefix, part, width));
+            self.heads.entry((source, fields)).or_insert(flit).clone()
+        })
+    }
+
+    /// Whether a flit leaves a lane's one queue.
+    pub(super) fn pop(&self, index: usize) -> Signal {
+        net(&self.class.input_lanes[index].name, "take", 1) & self.requests[index][0].any_set()
+    }
+
+    fn input_lane(&mut self, port: &Port, index: usize) {
+        let (class, lane) = (self.class, &self.class.input_lanes[index]);
+        let targets = lane.targets.iter().map(|&target| &class.output_lanes[target].name);
+        self.module.comment(format!("{} feeds {}.", lane.name, targets.format(", ")));
+        let (valid, ready) = (handshake(port, index, "valid_i"), handshake(port, index, "ready_o"));
+        let mut stream = Stream { valid, ready, route: self.route(index) };
+        if self.plan.returns_credits(port) {
+            // The sender must then know when to stop, so an adaptive channel's gate is at its end.
+            stream.ready = net(&lane.name, "room", 1);
+            self.module.assign(handshake(port, index, "credit_o"), self.pop(index));
+        } else if self.plan.network.netlist().channels.is_adaptive(lane.channel) {
+            self.gate(port, lane, &mut stream);
+        }
+        if self.plan.replicates(lane) {
+            self.replicator(port, lane, &mut stream);
+        }
+        match self.options.queuing {
+            Queuing::Output => self.output_queues(index, &stream),
+            _ => self.lane_queue(index, stream),
+        }
+        self.chooser(index);
+    }
+
+    fn gate(&mut self, port: &Port, lane: &InputLane, stream: &mut Stream) {
+        let [valid, ready, take, last] =
+            ["admitted", "has_room", "take", "head_last"].map(|signal| net(&lane.name, signal, 1));
+        let ports = [
+            ("valid_i", std::mem::replace(&mut stream.valid, valid.clone())),
+            ("ready_o", std::mem::replace(&mut stream.ready, ready.clone())),
+            ("last_i", net(&port.name, "last", 1)),
+            ("valid_o", valid),
+            ("ready_i", ready),
+            ("drained_i", take & last),
+        ];
+        self.module.place(&ONE_PACKET, format!("{}_gate", lane.name), &[], ports);
+    }
+
+    fn replicator(&mut self, port: &Port, lane: &InputLane, stream: &mut Stream) {
+        let (entry, routes) = (entry_name(self.plan, self.class, lane), lane.targets.len());
+        let [valid, ready] = ["valid", "ready"].map(|signal| net(&entry, signal, 1));
+        let to = Stream { valid, ready, route: net(&entry, "route", routes) };
+        let from = std::mem::replace(stream, to.clone());
+        let parameters = [("WIDTH", self.plan.flit_width(lane.stored)), ("ROUTES", routes)];
+        let ports = [
+            ("valid_i", from.valid),
+            ("ready_o", from.ready),
+            ("broadcast_i", net(&port.name, "broadcast", 1)),
+            ("route_i", from.route),
+            ("flit_i", Signal::concat(self.parts(&port.name, lane.stored))),
+            ("valid_o", to.valid),
+            ("ready_i", to.ready),
+            ("route_o", to.route),
+            ("flit_o", Signal::concat(self.parts(&entry, lane.stored))),
+        ];
+        self.module.place(&REPLICATOR, format!("{}_replicator", lane.name), &parameters, ports);
+    }
+
+    /// One queue for all of a lane's targets.
+    fn lane_queue(&mut self, index: usize, mut stream: Stream) {
+        let lane = &self.class.input_lanes[index];
+        let name = &lane.name;
+        let takes = Signal::any_of(lane.targets.iter().map(|&to| self.taken_by(to, index)));
+        let take = self.module.define(format!("{name}_take"), takes);
+        let requests = match self.class.chooses() {
+            true => ["head_route", "next_route"].map(|it| net(name, it, lane.route_width())),
+            false => self.requests[index].clone(),
+        };
+        let prefixes = [entry_name(self.plan, self.class, lane), format!("{name}_head")];
+        let mut flits = prefixes.map(|prefix| self.parts(&prefix, lane.stored));
+        match self.options.queuing {
+            // The queue holds, in place of each payload, the number of its slot in the pool.
+            Queuing::Shared => {
+                let [room, has_slot] = ["room", "has_slot"].map(|signal| net(name, signal, 1));
+                self.module.assign(&stream.ready, &room & has_slot);
+                let valid = self.module.define(format!("{name}_push"), stream.valid & stream.ready);
+                stream = Stream { valid, ready: room, ..stream };
+                for (flit, slot) in flits.iter_mut().zip(["slot", "head_slot"]) {
+                    flit.pop();
+                    flit.push(net(name, slot, self.slot_bits()));
+                }
+            }
+            Queuing::VirtualOutput => stream.valid = self.push(lane, &stream),
+            Queuing::Input | Queuing::Output => {}
+        }
+        self.queue(name, lane.stored, stream, flits.map(Signal::concat), requests, take);
+    }
+
+    /// A queue for each target, which that target reads whatever the others do.
+    fn output_queues(&mut self, index: usize, stream: &Stream) {
+        let (class, lane) = (self.class, &self.class.input_lanes[index]);
+        let room = net(&lane.name, "room", lane.targets.len());
+        self.module.assign(&stream.ready, room.all_set());
+        let push = self.push(lane, stream);
+        let grants = Signal::pack(lane.targets.iter().map(|&target| self.grant(target, index)));
+        let readies = Signal::pack(lane.targets.iter().map(|&target| &self.readies[target]));
+        let takes = self.module.define(format!("{}_take", lane.name), grants & readies);
+        let fields = |&target: &usize| {
+            lane.stored.intersection(class.outputs[class.output_lanes[target].port].fields)
+        };
+        // Targets that need the same fields have one array of queues, which keeps a large switch short.
+        for alike in lane.targets.chunk_by(|a, b| fields(a) == fields(b)) {
+            let (first, fields) = (self.output_queues[index].len(), fields(&alike[0]));
+            let own = |all: &Signal| all.slice(first, alike.len());
+            let name = format!("{}_{}", lane.name, class.output_lanes[alike[0]].name);
+            let entry = Signal::concat(self.parts(&entry_name(self.plan, class, lane), fields));
+            let (width, heads) = (entry.width(), net(&name, "heads", alike.len() * entry.width()));
+            self.output_queues[index]
+                .extend((0..alike.len()).map(|at| heads.slice(at * width, width)));
+            let stream = Stream { valid: own(&push), ready: own(&room), route: Signal::high() };
+            self.queue(
+                &name,
+                fields,
+                stream,
+                [entry, heads],
+                self.requests[index].each_ref().map(own),
+                own(&takes),
+            );
+        }
+    }
+
+    /// One-hot: the target for which a flit enters, or zero.
+    fn push(&mut self, lane: &InputLane, Stream { valid, ready, route }: &Stream) -> Signal {
+        self.module.define(format!("{}_push", lane.name), route.gated(valid & ready))
+    }
+
+    /// There is a queue for each bit of `take`.
+    fn queue(
+        &mut self,
+        name: &str,
+        fields: FieldSet,
+        stream: Stream,
+        [entry, head]: [Signal; 2],
+        [request, next_request]: [Signal; 2],
+        take: Signal,
+    ) {
+        let name = format!("{name}_queue");
+        let (width, routes) =
+            (("WIDTH", entry.width()), ("ROUTES", request.width() / take.width()));
+        let mut queue;
+        if self.options.queuing == Queuing::VirtualOutput {
+            queue = self.module.block(&VIRTUAL_OUTPUT_QUEUE, name, &[width, routes]);
+            queue.connect("push_i", &stream.valid);
+        } else {
+            let is_plain = self.options.switching == Switching::Wormhole;
+            let parameters = [width, ("HEADER", self.plan.steering_width(fields)), routes];
+            queue =
+                self.module.block(if is_plain { &QUEUE } else { &PACKET_QUEUE }, name, &parameters);
+            queue.connect("valid_i", &stream.valid).connect("route_i", &stream.route);
+        }
+        queue.copies = take.width();
+        let ports = [
+            ("ready_o", stream.ready),
+            ("flit_i", entry),
+            ("request_o", request),
+            ("next_request_o", next_request),
+            ("take_i", take),
+            ("flit_o", head),
+        ];
+        self.module.add(queue, ports);
+    }
+}

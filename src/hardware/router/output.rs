@@ -1,0 +1,121 @@
+//! A router's output unit: for each lane an arbiter and a mux, and the mux among the lanes.
+
+use super::{Router, each, net};
+use crate::design::checked::Arbiter;
+use crate::hardware::blocks::{
+    ARBITER, CHANNEL_MUX, MUX, PAIR_ARBITER, PRIORITY_ARBITER, WEIGHTED_ARBITER,
+};
+use crate::hardware::graph::Signal;
+use crate::plan::{Join, OutputLane, Port};
+
+impl Router<'_> {
+    pub(super) fn output(&mut self, port: &Port) {
+        port.lanes.clone().for_each(|lane| self.output_lane(port, lane));
+        let (name, lanes) = (&port.name, &self.class.output_lanes[port.lanes.clone()]);
+        let width = self.plan.flit_width(port.fields);
+        let flits = Signal::pack(lanes.iter().map(|lane| net(&lane.name, "flit", width)));
+        let [valid_o, ready_i] = ["valid_o", "ready_i"].map(|it| net(name, it, lanes.len()));
+        let (valid, ready, flit_o) =
+            (each(lanes, "valid"), each(lanes, "ready"), net(name, "flit_o", width));
+        if lanes.len() == 1 {
+            self.module.assign(valid_o, &valid);
+            let has_buses = self.class.buses.is_some();
+            self.module.assign(ready, if has_buses { ready_i & valid } else { ready_i });
+            return self.module.assign(flit_o, flits);
+        }
+        let ports = [
+            ("valid_i", valid),
+            ("ready_o", ready),
+            ("flit_i", flits),
+            ("valid_o", valid_o),
+            ("ready_i", ready_i),
+            ("flit_o", flit_o),
+        ];
+        self.module.comment("");
+        let parameters = [("CHANNELS", lanes.len()), ("WIDTH", width)];
+        self.module.place(&CHANNEL_MUX, format!("{name}_channels"), &parameters, ports);
+    }
+
+    fn output_lane(&mut self, port: &Port, index: usize) {
+        let (lane, grant) = (&self.class.output_lanes[index], self.grants[index].clone());
+        let (name, [requests, next_requests]) = (&lane.name, self.requests_for(lane));
+        self.describe_output(lane);
+        let wanted = self.module.define(format!("{name}_wanted"), requests);
+        let flit = net(name, "flit", self.plan.flit_width(port.fields));
+        let last = self.module.define(format!("{name}_last"), flit.top());
+        let done = &self.readies[index] & last;
+        match self.plan.join(lane) {
+            Join::Direct => self.module.assign(&grant, &wanted),
+            join => self.arbiter(index, join, [wanted.clone(), next_requests], done),
+        }
+        if self.class.buses.is_some() {
+            let carried = self.of_sources("on_bus", lane);
+            self.module.assign(net(name, "valid", 1), (grant & carried & wanted).any_set());
+            return self.module.assign(flit, self.flit_from_bus(port, index));
+        }
+        self.module.assign(net(name, "valid", 1), (grant & wanted).any_set());
+        let heads = lane.sources.iter().map(|&(from, at)| self.flit_from(from, at, port.fields));
+        let heads = heads.collect();
+        self.mux(index, self.plan.join(lane), heads, flit);
+    }
+
+    pub(super) fn arbiter(
+        &mut self,
+        index: usize,
+        join: Join,
+        [now, next]: [Signal; 2],
+        done: Signal,
+    ) {
+        let lane = &self.class.output_lanes[index];
+        let (name, inputs) = (format!("{}_arbiter", lane.name), ("N", lane.sources.len()));
+        let mut arbiter = match (join, self.options.arbiter) {
+            (Join::Pair, _) => self.module.block(&PAIR_ARBITER, name, &[]),
+            (_, Arbiter::RoundRobin) => self.module.block(&ARBITER, name, &[inputs]),
+            (_, Arbiter::FixedPriority) => self.module.block(&PRIORITY_ARBITER, name, &[inputs]),
+            (_, Arbiter::Weighted) => {
+                let parameters = [inputs, ("BITS", self.class.weight_bits)];
+                let mut arbiter = self.module.block(&WEIGHTED_ARBITER, name, &parameters);
+                arbiter.connect("weight_i", &self.weights_for(lane));
+                arbiter
+            }
+        };
+        if self.options.arbiter != Arbiter::FixedPriority {
+            arbiter.connect("request_i", &now);
+        }
+        if join == Join::Many {
+            let [free, winner] = next_grant(lane);
+            arbiter.connect("free_o", &free).connect("winner_o", &winner);
+        }
+        let grant = self.grants[index].clone();
+        self.module.add(arbiter, [("next_request_i", next), ("done_i", done), ("grant_o", grant)]);
+    }
+
+    /// Drives `flit` with the one of `flits` whose source owns the lane.
+    pub(super) fn mux(&mut self, index: usize, join: Join, flits: Vec<Signal>, flit: Signal) {
+        let (lane, grant) = (&self.class.output_lanes[index], self.grants[index].clone());
+        match join {
+            Join::Direct => self.module.assign(flit, &flits[0]),
+            Join::Pair => {
+                self.module.assign(flit, grant.bit(0).select(flits[0].clone(), flits[1].clone()))
+            }
+            Join::Many => {
+                let header = self.plan.steering_width(self.class.outputs[lane.port].fields);
+                let parameters = [("N", flits.len()), ("WIDTH", flit.width()), ("HEADER", header)];
+                let [free, winner] = next_grant(lane);
+                let ports = [
+                    ("grant_i", grant),
+                    ("free_i", free),
+                    ("winner_i", winner),
+                    ("flit_i", Signal::pack(flits)),
+                    ("flit_o", flit),
+                ];
+                self.module.place(&MUX, format!("{}_mux", lane.name), &parameters, ports);
+            }
+        }
+    }
+}
+
+/// Whether a lane's grant changes at the end of this cycle, and to what.
+fn next_grant(lane: &OutputLane) -> [Signal; 2] {
+    [net(&lane.name, "free", 1), net(&lane.name, "winner", lane.sources.len())]
+}

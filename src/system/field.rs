@@ -1,0 +1,37 @@
+//! What a beat may carry between an endpoint's port and a plane. Most fields are AXI's.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Id,
+    Addr,
+    Len,
+    Size,
+    Burst,
+    Lock,
+    Cache,
+    Prot,
+    Qos,
+    /// The bytes within a read's size that its manager did not select.
+    Gaps,
+    Strb,
+    Data,
+    Resp,
+    Last,
+    /// The highest part of a stream's beat that is not padding.
+    Fill,
+    Keep,
+    User,
+    Broadcast,
+    Dest,
+    /// Whether the address belongs to some subordinate.
+    Mapped,
+}
+
+/// As it is in the names of signals.
+impl fmt::Display for Field {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&format!("{self:?}").to_lowercase())
+    }
+}

@@ -1,0 +1,24 @@
+//! The protocols that an endpoint may speak. Each is one file, and one line in [`of`].
+
+mod apb;
+mod axi;
+mod stream;
+mod wishbone;
+
+use super::adapter::Adapter;
+use crate::design;
+
+pub trait Protocol {
+    /// Gives an endpoint's module its ports, and joins them to the planes.
+    fn adapt(&self, adapter: &mut Adapter);
+}
+
+pub fn of(protocol: design::Protocol) -> &'static dyn Protocol {
+    match protocol {
+        design::Protocol::Stream => &stream::Stream,
+        design::Protocol::Axi4 => &axi::Axi::Full,
+        design::Protocol::Axi4Lite => &axi::Axi::Lite,
+        design::Protocol::Apb => &apb::Apb,
+        design::Protocol::Wishbone => &wishbone::Wishbone,
+    }
+}
