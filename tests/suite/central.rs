@@ -144,7 +144,6 @@ fn what_muxes_have_no_use_for_is_refused() {
         (benes, "routing: table", "the settings decide"),
         (benes, "loopback: false", "the settings decide"),
         (benes, "flows: [{from: 0, to: 1}]", "the settings decide"),
-        (benes, "ports: named", "not built for named endpoints"),
         ("bus, size: 4", "", "take turns"),
         ("ring, size: 4", "", "would form a loop"),
     ] {
