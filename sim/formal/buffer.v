@@ -19,7 +19,7 @@ module proof #(`PARAMETERS) (
     clk, rst, any_place, valid && ready, item, offered, offered && taken, head, empty, full
   );
   holds #("it offers whenever it holds an item") offers (clk, rst, offered == !empty);
-`ifdef IS_hold
+`ifdef IS_register_slice
   holds #("it is ready unless its item waits") has_room (clk, rst, ready == (!full || taken));
 `else
   holds #("it is ready unless it is full") has_room (clk, rst, ready == !full);

@@ -5,11 +5,11 @@ use serde_json::{Map, json};
 
 use super::Outcome;
 use super::design::DesignArgs;
-use crate::design::checked::Region;
 use crate::design::field;
 use crate::error::Result;
 use crate::fabric::Fabric;
 use crate::network::Network;
+use crate::system::Region;
 use crate::system::{Interconnect, Plane};
 use crate::text::count;
 use crate::topology::beta::{BETA, Stuck, Wiring};
@@ -39,7 +39,7 @@ pub fn findings(built: &Interconnect) -> Outcome {
     let mut text = format!("{}\n{} {found}\n", built.summary(), count(pairs, "pair"));
     if built.planes.len() > 1 {
         let names =
-            built.planes.iter().map(|plane| plane.cargo.name().replace('_', " ")).join(", ");
+            built.planes.iter().map(|plane| plane.class.name().replace('_', " ")).join(", ");
         text += &format!(
             "requests and responses cannot block each other, on planes that share no link or queue: {names}\n"
         );
@@ -48,9 +48,9 @@ pub fn findings(built: &Interconnect) -> Outcome {
     for (name, Region { base, last }) in built.regions() {
         text += &format!("  {base:#0digits$x} to {last:#0digits$x}  {name}\n");
     }
-    let planes = built.planes.iter().map(|Plane { cargo, network }| {
+    let planes = built.planes.iter().map(|Plane { class, network }| {
         json!({
-            "name": cargo.name(),
+            "name": class.name(),
             "payload_width": network.design.data_width,
             "pairs": network.verified.flows.pair_count(),
             "deadlock_free": network.is_deadlock_free(),

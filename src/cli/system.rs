@@ -8,9 +8,9 @@ use clap::parser::ValueSource;
 use serde_json::json;
 
 use super::{Cli, Outcome, say};
-use crate::design::checked::Role;
 use crate::error::{Error, Result};
 use crate::system::Interconnect;
+use crate::system::Role;
 use crate::testbench::Failure;
 use crate::text::count;
 use crate::tools::{Simulation, Simulator};

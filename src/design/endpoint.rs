@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::values::{self, is_default};
 use super::{Id, MAX_ENDPOINTS, MAX_WIDTH};
 
-pub(super) const MAX_ID_WIDTH: usize = 32;
+pub(crate) const MAX_ID_WIDTH: usize = 32;
 
 /// A named endpoint, or with `count` a row of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

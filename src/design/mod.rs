@@ -27,12 +27,14 @@ pub use topology::{Faults, Link, Switches, Topology};
 pub use values::{Id, Pair, Size};
 
 pub(crate) use checked::Settings;
+pub(crate) use endpoint::MAX_ID_WIDTH;
 pub(crate) use field::{Field, field};
 pub(crate) use name::to_identifier;
 pub(crate) use problem::{Key, Problem, Problems, unknown_key};
 pub(crate) use reader::KindKeys;
 pub(crate) use schema::schema;
 pub(crate) use source::{Draft, Source};
+pub(crate) use values::BYTES_HELP;
 
 /// The most endpoints on either side of a network.
 pub(crate) const MAX_ENDPOINTS: usize = 16_384;

@@ -22,6 +22,6 @@ impl<'a> Subject<'a> {
         for endpoint in &interconnect.endpoints {
             names[endpoint.index] = Some(endpoint.name.as_str());
         }
-        Self { network, plane: is_named.then(|| plane.cargo.name()), caption, names }
+        Self { network, plane: is_named.then(|| plane.class.name()), caption, names }
     }
 }

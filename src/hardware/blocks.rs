@@ -83,38 +83,38 @@ macro_rules! blocks {
 blocks! {
     // A router's inputs.
     QUEUE "queue": input_queue, proof "queue.v";
-    LEDGER "ledger": ledger, proof "ledger.v";
-    PACKET_QUEUE "packet_queue": "blocks/packet_queue.v", inside [LEDGER, QUEUE], proof "queue.v";
-    VIRTUAL_OUTPUT_QUEUE "virtual_output_queue": virtual_output_queue, inside [ARBITER, LEDGER], proof "virtual_output_queue.v";
-    POOL "pool": "blocks/pool.v", proof "pool.v";
+    OCCUPANCY "occupancy" or "ledger": occupancy, proof "occupancy.v";
+    PACKET_QUEUE "packet_queue": "router/packet_queue.v", inside [OCCUPANCY, QUEUE], proof "queue.v";
+    VIRTUAL_OUTPUT_QUEUE "virtual_output_queue": virtual_output_queue, inside [ARBITER, OCCUPANCY], proof "virtual_output_queue.v";
+    SHARED_BUFFER "shared_buffer" or "pool": "router/shared_buffer.v", proof "shared_buffer.v";
     REPLICATOR "replicator": replicator, proof "replicator.v";
 
     // A router's outputs.
-    ARBITER "arbiter": "blocks/arbiter.v", proof "arbiter.v" [BITS = 1];
-    PAIR_ARBITER "pair_arbiter": "blocks/pair_arbiter.v", proof "arbiter.v" [N = 2, BITS = 1];
-    PRIORITY_ARBITER "priority_arbiter": "blocks/priority_arbiter.v", inside [ARBITER], proof "arbiter.v" [BITS = 1];
-    WEIGHTED_ARBITER "weighted_arbiter": "blocks/weighted_arbiter.v", inside [ARBITER], proof "arbiter.v";
-    MUX "mux": "blocks/mux.v", proof "mux.v";
+    ARBITER "arbiter": "router/arbiter.v", proof "arbiter.v" [BITS = 1];
+    PAIR_ARBITER "pair_arbiter": "router/pair_arbiter.v", proof "arbiter.v" [N = 2, BITS = 1];
+    PRIORITY_ARBITER "priority_arbiter": "router/priority_arbiter.v", inside [ARBITER], proof "arbiter.v" [BITS = 1];
+    WEIGHTED_ARBITER "weighted_arbiter": "router/weighted_arbiter.v", inside [ARBITER], proof "arbiter.v";
+    MUX "mux": "router/mux.v", proof "mux.v";
     BUSES "buses": buses, proof "buses.v";
-    CHANNEL_MUX "channel_mux": "blocks/channel_mux.v", proof "channel_mux.v";
+    CHANNEL_MUX "channel_mux": "router/channel_mux.v", proof "channel_mux.v";
 
     // Links, and where packets enter.
-    STAGE "stage": "blocks/stage.v", proof "buffer.v" [DEPTH = 2];
-    LINK_STAGES "link_stages": "blocks/link_stages.v", inside [STAGE, CHANNEL_MUX], proof "link_stages.v";
-    CREDIT_LINK "credit_link": "blocks/credit_link.v", inside [LEDGER], proof "credit_link.v";
+    STAGE "stage": "router/stage.v", proof "buffer.v" [DEPTH = 2];
+    LINK_STAGES "link_stages": "router/link_stages.v", inside [STAGE, CHANNEL_MUX], proof "link_stages.v";
+    CREDIT_LINK "credit_link": "router/credit_link.v", inside [OCCUPANCY], proof "credit_link.v";
     LIMITER "limiter": limiter, proof "limiter.v";
-    INGRESS "ingress" or "stream_filter": "blocks/ingress.v", proof "ingress.v";
-    REGISTER "register": "blocks/register.v", proof "register.v";
+    INGRESS "ingress" or "stream_filter": "router/ingress.v", proof "ingress.v";
+    REGISTER "register": "router/register.v", proof "register.v";
 
     // Routers whose packets pick among lanes.
-    CHOOSER "chooser": "choice/chooser.v", proof "chooser.v";
-    PROMPT_ARBITER "prompt_arbiter": prompt_arbiter, proof "prompt_arbiter.v" [BITS = 1];
-    SELECT "select": "choice/select.v", proof "select.v";
-    LINK_SCHEDULER "link_scheduler": "choice/link_scheduler.v", proof "channel_mux.v" [WIDTH = 1];
-    ONE_PACKET "one_packet": "choice/one_packet.v", proof "one_packet.v";
-    ADAPTIVE_LINK_STAGES "adaptive_link_stages": "choice/adaptive_link_stages.v", inside [ONE_PACKET, LINK_STAGES], proof "link_stages.v";
-    ADAPTIVE_CREDIT_LINK "adaptive_credit_link": adaptive_credit_link, inside [ONE_PACKET, CREDIT_LINK], proof "credit_link.v";
-    DICE "dice": "choice/dice.v", proof "dice.v";
+    OUTPUT_SELECTOR "output_selector" or "chooser": "adaptive/output_selector.v", proof "output_selector.v";
+    VC_ALLOCATOR "vc_allocator" or "prompt_arbiter": vc_allocator, proof "vc_allocator.v" [BITS = 1];
+    ONEHOT_MUX "onehot_mux" or "select": "adaptive/onehot_mux.v", proof "onehot_mux.v";
+    LINK_SCHEDULER "link_scheduler": "adaptive/link_scheduler.v", proof "channel_mux.v" [WIDTH = 1];
+    ATOMIC_GATE "atomic_gate" or "one_packet": "adaptive/atomic_gate.v", proof "atomic_gate.v";
+    ADAPTIVE_LINK_STAGES "adaptive_link_stages": "adaptive/adaptive_link_stages.v", inside [ATOMIC_GATE, LINK_STAGES], proof "link_stages.v";
+    ADAPTIVE_CREDIT_LINK "adaptive_credit_link": adaptive_credit_link, inside [ATOMIC_GATE, CREDIT_LINK], proof "credit_link.v";
+    PRNG "prng" or "dice": "adaptive/prng.v", proof "prng.v";
 
     // Circuits, and central control.
     CIRCUIT_INGRESS "circuit_ingress" or "ingress": "circuit/ingress.v", proof "ingress.v";
@@ -126,33 +126,33 @@ blocks! {
     REGISTERS "registers": "central/registers.v", inside [STAGE];
 
     // Named endpoints.
-    FIFO "fifo": "system/fifo.v", proof "buffer.v";
-    HOLD "hold": "system/hold.v", proof "buffer.v" [DEPTH = 1];
-    GRAY_POINTER "gray_pointer": "system/gray_pointer.v", proof "gray_pointer.v";
-    CROSSING "crossing": "system/crossing.v", inside [GRAY_POINTER];
-    STREAM_SPLIT "stream_split": "system/stream_split.v", proof "stream_split.v";
-    STREAM_GATHER "stream_gather": "system/stream_gather.v", proof "stream_gather.v";
-    BURST_SPAN "burst_span": "system/burst_span.v";
-    BURST_WALKER "burst_walker": "system/burst_walker.v";
-    READ_CONVERTER "read_converter": "system/read_converter.v", inside [BURST_WALKER, FIFO];
-    WRITE_CONVERTER "write_converter": "system/write_converter.v", inside [BURST_WALKER, FIFO];
-    DECODE_ERROR "decode_error": "system/decode_error.v", proof "decode_error.v";
-    ORDER "order": "system/order.v", proof "order.v";
-    TRACKER "tracker": "system/tracker.v", inside [FIFO], proof "tracker.v";
-    WRITE_JOIN "write_join": "system/write_join.v", inside [HOLD], proof "write_join.v";
-    WRITE_FORK "write_fork": "system/write_fork.v", proof "write_fork.v";
-    BURST_FORK "burst_fork": "system/burst_fork.v", proof "burst_fork.v";
-    SHARED_BUS "shared_bus": "system/shared_bus.v", inside [FIFO];
-    READ_LANES "read_lanes": "system/read_lanes.v";
-    APB_PHASES "apb_phases": "system/apb_phases.v", proof "apb_phases.v";
-    WISHBONE_PORT "wishbone_port": "system/wishbone_port.v";
+    FIFO "fifo": "adapter/fifo.v", proof "buffer.v";
+    REGISTER_SLICE "register_slice" or "hold": "adapter/register_slice.v", proof "buffer.v" [DEPTH = 1];
+    GRAY_POINTER "gray_pointer": "adapter/gray_pointer.v", proof "gray_pointer.v";
+    CDC_FIFO "cdc_fifo" or "crossing": "adapter/cdc_fifo.v", inside [GRAY_POINTER];
+    STREAM_SPLIT "stream_split": "adapter/stream_split.v", proof "stream_split.v";
+    STREAM_GATHER "stream_gather": "adapter/stream_gather.v", proof "stream_gather.v";
+    BURST_SPAN "burst_span": "adapter/burst_span.v";
+    BURST_WALKER "burst_walker": "adapter/burst_walker.v";
+    READ_CONVERTER "read_converter": "adapter/read_converter.v", inside [BURST_WALKER, FIFO];
+    WRITE_CONVERTER "write_converter": "adapter/write_converter.v", inside [BURST_WALKER, FIFO];
+    DECODE_ERROR "decode_error": "adapter/decode_error.v", proof "decode_error.v";
+    ID_TRACKER "id_tracker" or "order": "adapter/id_tracker.v", proof "id_tracker.v";
+    ID_QUEUE "id_queue" or "tracker": "adapter/id_queue.v", inside [FIFO], proof "id_queue.v";
+    WRITE_JOIN "write_join": "adapter/write_join.v", inside [REGISTER_SLICE], proof "write_join.v";
+    WRITE_FORK "write_fork": "adapter/write_fork.v", proof "write_fork.v";
+    BURST_FORK "burst_fork": "adapter/burst_fork.v", proof "burst_fork.v";
+    SHARED_BUS "shared_bus": "adapter/shared_bus.v", inside [FIFO];
+    READ_LANES "read_lanes": "adapter/read_lanes.v";
+    APB_PHASES "apb_phases": "adapter/apb_phases.v", proof "apb_phases.v";
+    WISHBONE_PORT "wishbone_port": "adapter/wishbone_port.v";
 }
 
 fn queue(style: &Style, depth: usize) -> String {
     match depth {
-        1 => render!(style, "blocks/queue_single.v"),
-        2 => render!(style, "blocks/queue_double.v"),
-        _ => render!(style, "blocks/queue_deep.v", depth = depth),
+        1 => render!(style, "router/queue_single.v"),
+        2 => render!(style, "router/queue_double.v"),
+        _ => render!(style, "router/queue_deep.v", depth = depth),
     }
 }
 
@@ -168,40 +168,40 @@ fn splitter(&Context { ref style, short, .. }: &Context) -> String {
     render!(style, "circuit/splitter.v", short = short, bits = width_of(short as u32 + 1))
 }
 
-fn ledger(&Context { ref style, switching, depth, longest, .. }: &Context) -> String {
+fn occupancy(&Context { ref style, switching, depth, longest, .. }: &Context) -> String {
     let bits = width_of(depth as u32);
     match switching {
         Switching::CutThrough => {
             render!(
                 style,
-                "blocks/ledger_cut_through.v",
+                "router/occupancy_cut_through.v",
                 depth = depth,
                 bits = bits,
                 longest = longest
             )
         }
         Switching::StoreAndForward => {
-            render!(style, "blocks/ledger_store_and_forward.v", depth = depth, bits = bits)
+            render!(style, "router/occupancy_store_and_forward.v", depth = depth, bits = bits)
         }
-        _ => render!(style, "blocks/ledger_wormhole.v", depth = depth, bits = bits),
+        _ => render!(style, "router/occupancy_wormhole.v", depth = depth, bits = bits),
     }
 }
 
 fn virtual_output_queue(Context { style, depth, .. }: &Context) -> String {
-    render!(style, "blocks/virtual_output_queue.v", depth = *depth)
+    render!(style, "router/virtual_output_queue.v", depth = *depth)
 }
 
 fn replicator(Context { style, longest, .. }: &Context) -> String {
-    render!(style, "blocks/replicator.v", longest = *longest)
+    render!(style, "router/replicator.v", longest = *longest)
 }
 
 fn limiter(&Context { ref style, longest, .. }: &Context) -> String {
-    render!(style, "blocks/limiter.v", longest = longest, bits = width_of(longest as u32 - 1))
+    render!(style, "router/limiter.v", longest = longest, bits = width_of(longest as u32 - 1))
 }
 
 fn buses(Context { style, arbiter, .. }: &Context) -> String {
     #[derive(Template)]
-    #[template(path = "blocks/buses.v")]
+    #[template(path = "router/buses.v")]
     struct Text<'a> {
         style: &'a Style,
         is_fixed: bool,
@@ -209,14 +209,14 @@ fn buses(Context { style, arbiter, .. }: &Context) -> String {
     Text { style, is_fixed: *arbiter == Arbiter::FixedPriority }.to_string()
 }
 
-fn prompt_arbiter(Context { style, arbiter, .. }: &Context) -> String {
+fn vc_allocator(Context { style, arbiter, .. }: &Context) -> String {
     match arbiter {
-        Arbiter::RoundRobin => render!(style, "choice/prompt_round_robin.v"),
-        Arbiter::FixedPriority => render!(style, "choice/prompt_priority.v"),
-        Arbiter::Weighted => render!(style, "choice/prompt_weighted.v"),
+        Arbiter::RoundRobin => render!(style, "adaptive/vc_allocator_round_robin.v"),
+        Arbiter::FixedPriority => render!(style, "adaptive/vc_allocator_priority.v"),
+        Arbiter::Weighted => render!(style, "adaptive/vc_allocator_weighted.v"),
     }
 }
 
 fn adaptive_credit_link(Context { style, depth, .. }: &Context) -> String {
-    render!(style, "choice/adaptive_credit_link.v", bits = width_of(*depth as u32))
+    render!(style, "adaptive/adaptive_credit_link.v", bits = width_of(*depth as u32))
 }

@@ -134,7 +134,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds an instance of a block.
-    pub fn place<'p>(
+    pub fn instantiate<'p>(
         &mut self,
         block: &'static Block,
         name: impl Into<String>,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::blocks::{Block, CROSSING, Context};
+use super::blocks::{Block, CDC_FIFO, Context};
 use super::graph::{Crossing, Interface, Module, function_scopes};
 use super::style::Verilog;
 
@@ -51,7 +51,7 @@ impl Library {
         contents.include(block, &self.context);
         let name = format!("{}_{}", self.context.style.prefix, block.name);
         let mut interface = Interface::of_block(name, &contents.blocks[block.name].1, parameters);
-        if std::ptr::eq(block, &CROSSING) {
+        if std::ptr::eq(block, &CDC_FIFO) {
             let (from, to) = ("in_clk_i".into(), "out_clk_i".into());
             interface.crossings.push(Crossing { path: String::new(), from, to });
         }

@@ -58,8 +58,8 @@ impl Netlist {
         first.unwrap_or(Step::DeadEnd)
     }
 
-    /// Shows `accept` every step that the rule permits, some perhaps twice. True if, however the
-    /// dice fall, it accepts one of those on offer.
+    /// Shows `accept` every step that the rule permits, some perhaps twice. True if, whatever random
+    /// number is drawn, it accepts one of those on offer.
     pub fn offer(
         &self,
         lane: Lane,

@@ -2,8 +2,8 @@
 
 use itertools::iproduct;
 
-use crate::design::checked::{Arbiter, Protocol, Queuing, Switching};
-use crate::design::{self, Problem, Problems, Router, Settings, Topology};
+use crate::design::checked::{Arbiter, Queuing, Switching};
+use crate::design::{self, Problem, Problems, Protocol, Router, Settings, Topology};
 use crate::netlist::Netlist;
 use crate::text::fold;
 use crate::topology::{Kind, picks_path};

@@ -4,8 +4,8 @@
 use askama::Template;
 
 use super::{File, fusesoc};
-use crate::design::checked::Region;
 use crate::hardware::Crossing;
+use crate::system::Region;
 use crate::system::Rtl;
 
 #[derive(Template)]

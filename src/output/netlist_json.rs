@@ -52,7 +52,7 @@ pub fn render(Rtl { interconnect, plans, .. }: &Rtl) -> String {
         json!({
             "name": endpoint.name,
             "index": endpoint.index,
-            "protocol": endpoint.protocol.name(),
+            "protocol": endpoint.traits.name,
             "role": endpoint.role_name(),
             "data_width": endpoint.data_width,
             "clock": endpoint.clock,
@@ -62,7 +62,7 @@ pub fn render(Rtl { interconnect, plans, .. }: &Rtl) -> String {
         })
     });
     let planes = interconnect.planes.iter().zip(plans);
-    let planes = planes.map(|(it, plan)| (it.cargo.name(), object(plane(plan))));
+    let planes = planes.map(|(it, plan)| (it.class.name(), object(plane(plan))));
     object(vec![
         ("format", line(FORMAT)),
         ("name", line(interconnect.name())),

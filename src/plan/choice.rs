@@ -37,8 +37,8 @@ impl Cutter<'_> {
                 });
             }
             Decision::If { condition, then, otherwise } => (condition.differs(0), then, otherwise),
-            Decision::Chance { die, below, detour, otherwise } => {
-                (Expr::Throw(*die).below(below), detour, otherwise)
+            Decision::Chance { random, below, detour, otherwise } => {
+                (Expr::Random(*random).below(below), detour, otherwise)
             }
         };
         let offers = |branch| self.offers(branch, must_offer);

@@ -59,11 +59,11 @@ pub(super) fn classify(
         if arbiter != Arbiter::FixedPriority {
             built.stagger();
         }
-        let throws_dice = built.throws_dice();
+        let needs_prng = built.needs_prng();
         classes.push(built);
         routers.extend(members.iter().enumerate().map(|(row, &switch)| {
             let constants = builder.columns.iter().map(|column| column.values[row]).collect();
-            let seed = throws_dice.then(|| seed(switch));
+            let seed = needs_prng.then(|| seed(switch));
             Router { switch, instance: instance(switch), class, constants, seed }
         }));
     }

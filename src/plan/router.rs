@@ -15,7 +15,7 @@ pub struct Router {
     pub class: usize,
     /// A value for each of the class's constants.
     pub constants: Vec<u32>,
-    /// Its first random word, if it throws dice.
+    /// Its first random word, if it draws any.
     pub seed: Option<u32>,
 }
 
@@ -91,12 +91,12 @@ impl RouterClass {
         matches!(self.input_lanes[0].route, Route::AnyOf { .. })
     }
 
-    pub fn throws_dice(&self) -> bool {
-        let mut throws = false;
+    pub fn needs_prng(&self) -> bool {
+        let mut draws = false;
         for lane in &self.input_lanes {
-            lane.route.for_each_leaf(&mut |leaf| throws |= matches!(leaf, Expr::Throw(_)));
+            lane.route.for_each_leaf(&mut |leaf| draws |= matches!(leaf, Expr::Random(_)));
         }
-        throws
+        draws
     }
 }
 

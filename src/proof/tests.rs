@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::netlist::{Address, Builder, Channels, End, Rule};
-use crate::route::{Decision, Die, Expr};
+use crate::route::{Decision, Expr, RandomBits};
 
 const NODES: usize = 5;
 const UP: usize = 0;
@@ -52,7 +52,7 @@ fn round_or(escape: Decision) -> Decision {
 }
 
 fn toss(detour: Decision, otherwise: Decision) -> Decision {
-    Decision::by_chance(vec![(Die::NONE.next(2), 1.into(), detour)], otherwise)
+    Decision::by_chance(vec![(RandomBits::NONE.next(2), 1.into(), detour)], otherwise)
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_dead_end_behind_one_choice_is_found() {
     let either = Decision::Any(vec![along_the_row(), Decision::take_on(UP, 1)]);
     let stranded = Decision::when(Expr::InChannel, Decision::take(UNWIRED), either);
     assert_eq!(fates(0, stranded), [Fate::NoRoute]);
-    // A packet can pass over a port that has no link, unless the dice send it there.
+    // A packet can pass over a port that has no link, unless chance sends it there.
     assert!(prove(0, Decision::Any(vec![Decision::take(UNWIRED), along_the_row()])).is_ok());
     assert_eq!(fates(0, toss(Decision::take(UNWIRED), along_the_row())), [Fate::NoRoute]);
 }
@@ -97,8 +97,8 @@ fn a_missing_escape_is_found() {
     let at_one_node = HERE.equals(2) & Expr::InChannel;
     let rule = Decision::when(at_one_node, Decision::take_on(UP, 1), round_or(along_the_row()));
     assert_eq!(fates(1, rule), [Fate::NoEscape]);
-    let for_one_throw = toss(Decision::take_on(UP, 1), along_the_row());
-    let rule = Decision::when(Expr::InPort.equals(LOCAL), for_one_throw, along_the_row());
+    let by_chance = toss(Decision::take_on(UP, 1), along_the_row());
+    let rule = Decision::when(Expr::InPort.equals(LOCAL), by_chance, along_the_row());
     assert_eq!(fates(1, rule), [Fate::NoEscape]);
 }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::analysis::{Analysis, Traffic};
 use crate::draw::{Drawing, Overlay, Subject, endpoint_label};
 use crate::error::Result;
-use crate::system::{Cargo, Interconnect};
+use crate::system::{Interconnect, MessageClass};
 use tables::Table;
 
 #[derive(Template)]
@@ -54,8 +54,10 @@ pub fn render(built: &Interconnect, traffic: Traffic, curves: Option<Curves>) ->
         taken.map(|index| (index, endpoint_label(names, index))).collect()
     };
     // Writes go the same ways as reads.
-    let routed =
-        built.planes.iter().filter(|it| !matches!(it.cargo, Cargo::Writes | Cargo::WriteResponses));
+    let routed = built
+        .planes
+        .iter()
+        .filter(|it| !matches!(it.class, MessageClass::Writes | MessageClass::WriteResponses));
     let page = Page {
         name: built.name(),
         summary: subject.caption.clone(),

@@ -1,17 +1,17 @@
 //! Which tables a data sheet has, and those of named endpoints.
 
 use super::tables::{self, Table};
-use crate::design::checked::{Endpoint, Region};
 use crate::hardware::Port;
 use crate::network::Network;
 use crate::system::Interconnect;
+use crate::system::{Endpoint, Region};
 
 pub fn sections(system: &Interconnect) -> Vec<Table> {
     let (network, is_named) = (system.topology(), system.has_named_ports());
     let of_each_plane = |table: fn(&Network) -> Table| {
         system.planes.iter().map(move |plane| match table(&plane.network) {
             table if is_named => {
-                Table { title: format!("{}: {}", table.title, plane.cargo.name()), ..table }
+                Table { title: format!("{}: {}", table.title, plane.class.name()), ..table }
             }
             table => table,
         })

@@ -1,6 +1,6 @@
 //! A switch's routing rule, as a tree of tests.
 
-use super::expr::{Die, Expr, Situation};
+use super::expr::{Expr, RandomBits, Situation};
 
 /// Which output ports and virtual channels a packet may take.
 #[derive(Clone, Debug)]
@@ -16,9 +16,9 @@ pub enum Decision {
     },
     /// Whichever is free, of the hops that these offer. A port that has no link is passed over.
     Any(Vec<Decision>),
-    /// `detour` if the die shows less than `below`. Each switch throws anew for each packet.
+    /// `detour` if the random bits are less than `below`. Each switch draws anew for each packet.
     Chance {
-        die: Die,
+        random: RandomBits,
         below: Expr,
         detour: Box<Decision>,
         otherwise: Box<Decision>,
@@ -64,10 +64,10 @@ impl Decision {
         Self::Any([Self::take(first)].into_iter().chain(ports.map(Self::take)).collect())
     }
 
-    /// The first detour whose die shows less than its value, or else `otherwise`.
-    pub fn by_chance(detours: Vec<(Die, Expr, Self)>, otherwise: Self) -> Self {
-        detours.into_iter().rfold(otherwise, |rest, (die, below, detour)| Self::Chance {
-            die,
+    /// The first detour whose random bits are below its value, or else `otherwise`.
+    pub fn by_chance(detours: Vec<(RandomBits, Expr, Self)>, otherwise: Self) -> Self {
+        detours.into_iter().rfold(otherwise, |rest, (random, below, detour)| Self::Chance {
+            random,
             below,
             detour: Box::new(detour),
             otherwise: Box::new(rest),
@@ -96,8 +96,8 @@ impl Decision {
                 Self::when(condition.substitute(read), inner(then), inner(otherwise))
             }
             Self::Any(options) => Self::Any(options.iter().map(inner).collect()),
-            Self::Chance { die, below, detour, otherwise } => {
-                let detour = (*die, below.substitute(read), inner(detour));
+            Self::Chance { random, below, detour, otherwise } => {
+                let detour = (*random, below.substitute(read), inner(detour));
                 Self::by_chance(vec![detour], inner(otherwise))
             }
         }
@@ -131,7 +131,7 @@ impl Decision {
         }
     }
 
-    /// Shows `accept` every hop that some throw of the dice offers, the first choice first.
+    /// Shows `accept` every hop that some random number offers, the first choice first.
     /// True if, however they fall, it accepts one of those on offer.
     pub fn offer(&self, situation: &Situation, accept: &mut impl FnMut(Hop) -> bool) -> bool {
         match self {
@@ -143,9 +143,9 @@ impl Decision {
             Self::Any(options) => {
                 options.iter().filter(|option| option.offer(situation, accept)).count() > 0
             }
-            Self::Chance { die, below, detour, otherwise } => {
+            Self::Chance { random, below, detour, otherwise } => {
                 let below = below.evaluate(situation);
-                (below >= die.faces() || otherwise.offer(situation, accept))
+                (below >= random.values() || otherwise.offer(situation, accept))
                     & (below == 0 || detour.offer(situation, accept))
             }
         }

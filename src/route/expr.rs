@@ -16,8 +16,8 @@ pub enum Expr {
     InPort,
     /// The virtual channel on which it came.
     InChannel,
-    /// What a die shows. Only hardware knows, so a rule throws one by `Decision::Chance`.
-    Throw(Die),
+    /// A random number. Only hardware knows it, so a rule draws one by `Decision::Chance`.
+    Random(RandomBits),
     Binary(Op, Arc<[Expr; 2]>),
     /// A condition, the value if it is not 0, and the value if it is.
     Select(Arc<[Expr; 3]>),
@@ -58,31 +58,31 @@ pub struct Lookup {
 
 /// Some bits of the random word that a switch draws in each cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Die {
+pub struct RandomBits {
     pub lowest_bit: u32,
     pub bits: u32,
 }
 
-impl Die {
+impl RandomBits {
     pub const WORD_BITS: u32 = 32;
-    /// What comes before the first die.
+    /// What comes before the first.
     pub const NONE: Self = Self { lowest_bit: 0, bits: 0 };
 
-    /// Another die, to pick one of `outcomes`: exactly for two, and otherwise with at least 16
-    /// faces for each. It has bits of its own while the word lasts.
+    /// The next bits, to pick one of `outcomes`: exactly for two, and otherwise with at least 16
+    /// values for each. They overlap no others while the word lasts.
     pub fn next(self, outcomes: usize) -> Self {
         let bits = if outcomes <= 2 { 1 } else { outcomes.next_power_of_two().ilog2() + 4 };
         let after = self.lowest_bit + self.bits;
         Self { lowest_bit: if after + bits > Self::WORD_BITS { 0 } else { after }, bits }
     }
 
-    pub fn faces(self) -> u32 {
+    pub fn values(self) -> u32 {
         1 << self.bits
     }
 
-    /// The faces that come nearest to a chance of `part` in `whole`.
+    /// How many values come nearest to a chance of `part` in `whole`.
     pub fn share(self, part: usize, whole: usize) -> u32 {
-        ((self.faces() as usize * part + whole / 2) / whole) as u32
+        ((self.values() as usize * part + whole / 2) / whole) as u32
     }
 }
 
@@ -196,7 +196,7 @@ impl Expr {
             Self::Const(_) | Self::Dest(_) | Self::Place(_) => self.evaluate(situation),
             Self::InPort => situation.in_port,
             Self::InChannel => situation.in_channel,
-            Self::Throw(_) => unreachable!("the proof follows every throw, and reads none"),
+            Self::Random(_) => unreachable!("the proof follows every outcome, and reads none"),
             Self::Binary(op, operands) => {
                 op.apply(operands[0].evaluate(situation), operands[1].evaluate(situation))
             }

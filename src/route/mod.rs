@@ -8,5 +8,5 @@ mod expr;
 mod simplify;
 
 pub use decision::{Decision, Hop};
-pub use expr::{Die, Expr, Lookup, Op, Situation};
+pub use expr::{Expr, Lookup, Op, RandomBits, Situation};
 pub use simplify::{Bounds, width_of};

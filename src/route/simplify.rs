@@ -26,7 +26,7 @@ impl Bounds {
             Expr::Dest(digit) => self.dest[*digit],
             Expr::Place(index) => self.place[*index],
             Expr::InPort | Expr::InChannel => u16::MAX.into(),
-            Expr::Throw(die) => die.faces() - 1,
+            Expr::Random(random) => random.values() - 1,
             Expr::Binary(op, _) if op.is_comparison() => 1,
             Expr::Binary(op, operands) => {
                 let (a, b) = (self.max(&operands[0]), self.max(&operands[1]));

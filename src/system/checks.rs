@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::Interconnect;
-use crate::design::checked::{Endpoint, Protocol, Region, Role, Settings};
+use super::endpoint::{Endpoint, Region, Role, Traits};
+use crate::design::checked::Settings;
 use crate::design::{Ports, Problem};
 use crate::netlist::Netlist;
 use crate::text::count;
@@ -11,7 +12,11 @@ use crate::text::count;
 /// Leaves room for the longest plane's suffix within the limit on a network's name.
 const MAX_NAME: usize = 48;
 
-pub fn places(design: &Settings, endpoints: &[Endpoint], netlist: &Netlist) -> Result<(), Problem> {
+pub fn indices(
+    design: &Settings,
+    endpoints: &[Endpoint],
+    netlist: &Netlist,
+) -> Result<(), Problem> {
     let (inputs, outputs) = (netlist.inputs(), netlist.outputs());
     for endpoint in endpoints {
         let Endpoint { name, index, .. } = endpoint;
@@ -37,7 +42,7 @@ pub fn places(design: &Settings, endpoints: &[Endpoint], netlist: &Netlist) -> R
 
 pub fn widths(design: &Settings, endpoints: &[Endpoint]) -> Result<(), Problem> {
     let network = design.data_width;
-    let carries_buses = network.is_power_of_two() && Protocol::Axi4.widths().contains(&network);
+    let carries_buses = network.is_power_of_two() && Traits::BUS.widths.contains(&network);
     for endpoint in endpoints {
         let (name, own) = (&endpoint.name, endpoint.data_width);
         let is_stream = endpoint.role == Role::Stream;
@@ -110,7 +115,7 @@ pub fn sizes(system: &Interconnect) -> Result<(), Problem> {
         let Some(region) = subordinate.region() else { continue };
         // Without a size on its bus, a manager's access cannot be told from one of its whole word.
         let spills = |manager: &&Endpoint| {
-            manager.protocol != Protocol::Axi4
+            !manager.traits.has_bursts
                 && manager.data_width > subordinate.data_width
                 && !(region.base | region.size()).is_multiple_of(manager.data_width as u128 / 8)
         };

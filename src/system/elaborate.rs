@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::layout::Layout;
-use super::plane::{self, Cargo, Plane};
-use super::{Interconnect, Rtl, checks, flows, shortfalls};
-use crate::design::checked::{Endpoint, Settings};
-use crate::design::{Draft, Ports, Problems, field};
+use super::plane::{self, MessageClass, Plane};
+use super::{Endpoint, Interconnect, Rtl, checks, entries, flows, shortfalls};
+use crate::design::{Draft, Ports, Problems, Settings, field};
 use crate::error::Result;
 use crate::network::{Network, build_topology};
 use crate::topology::{Topology, implied_size};
@@ -42,7 +41,7 @@ impl Interconnect {
             return Err(draft.error(problems));
         };
         if design.given.ports == Some(Ports::Packed) {
-            let flows = Cargo::Streams.flows(&endpoints, &reach, topology.netlist.inputs());
+            let flows = MessageClass::Streams.flows(&endpoints, &reach, topology.netlist.inputs());
             return Ok(Network::prove(draft, design, topology, flows, false)?.into());
         }
         let layout = Layout::new(design.data_width, address_width, &endpoints, &reach);
@@ -66,7 +65,7 @@ impl From<Network> for Interconnect {
             reach: Vec::new(),
             layout: Layout::new(network.design.data_width, 0, &[], &[]),
             shortfalls: Vec::new(),
-            planes: vec![Plane { cargo: Cargo::Streams, network }],
+            planes: vec![Plane { class: MessageClass::Streams, network }],
         }
     }
 }
@@ -83,7 +82,7 @@ impl Placed {
     /// Gives the design its endpoints' names, and a `size` if it leaves that to them.
     fn new(design: &mut Settings, problems: &mut Problems) -> Option<Self> {
         let list = field!(design.keys(), endpoints);
-        let listed = Endpoint::read_all(&list, design.data_width, problems);
+        let listed = entries::read_all(&list, design.data_width, problems);
         let address_width = field!(design.keys(), address_width).integer_or(8..=64, 32);
         let address_width = problems.note(address_width);
         let Some((listed, address_width)) = listed.zip(address_width) else {
@@ -102,13 +101,13 @@ impl Placed {
         let netlist = &topology.netlist;
         let all = 0..netlist.inputs().max(netlist.outputs());
         let endpoints = match listed.is_empty() {
-            true => all.map(|index| Endpoint::plain(index, design.data_width)).collect(),
+            true => all.map(|index| entries::plain(index, design.data_width)).collect(),
             false => listed,
         };
         design.endpoint_names = endpoints.iter().map(|it| (it.index, it.name.clone())).collect();
 
         let findings = [
-            checks::places(design, &endpoints, netlist),
+            checks::indices(design, &endpoints, netlist),
             checks::widths(design, &endpoints),
             checks::map(design, &endpoints, address_width),
         ];

@@ -3,7 +3,8 @@
 
 use itertools::Itertools;
 
-use crate::design::checked::{Endpoint, Role, Settings};
+use super::endpoint::{Endpoint, Role};
+use crate::design::checked::Settings;
 use crate::design::{Field, Flow, Id, Problem, Problems, field};
 use crate::netlist::Netlist;
 use crate::text::suggest;
@@ -19,7 +20,7 @@ pub fn reach(
     problems: &mut Problems,
 ) -> Option<Vec<Vec<usize>>> {
     let is_wired =
-        |links: &[Option<_>], place: usize| links.get(place).is_some_and(Option::is_some);
+        |links: &[Option<_>], index: usize| links.get(index).is_some_and(Option::is_some);
     let may_talk = |&(from, to): &(usize, usize)| match (endpoints[from].role, endpoints[to].role) {
         (Role::Manager, Role::Subordinate(_)) => true,
         (Role::Stream, Role::Stream) => {
@@ -96,12 +97,12 @@ fn read_flow(
     side(field!(flow, from)).zip(side(field!(flow, to)))
 }
 
-/// The endpoints of a name, of an entry with a `count`, or of a range of places.
+/// The endpoints of a name, of an entry with a `count`, or of a range of indices.
 fn named(item: &Field<Id>, endpoints: &[Endpoint]) -> Result<Vec<usize>, Problem> {
     let word = item.value.0.as_str();
     let found = if word.starts_with(|c: char| c.is_ascii_digit()) || item.value.is("all") {
-        let places = endpoints.iter().map(|endpoint| endpoint.index + 1).max().unwrap_or(1);
-        let range = item.indices(places)?;
+        let indices = endpoints.iter().map(|endpoint| endpoint.index + 1).max().unwrap_or(1);
+        let range = item.indices(indices)?;
         endpoints.iter().positions(|endpoint| range.contains(&endpoint.index)).collect_vec()
     } else {
         endpoints.iter().positions(|each| each.name == word || each.group == word).collect()

@@ -1,15 +1,15 @@
 //! What each plane's payload holds: only the fields that some sender varies and some receiver reads.
 
-use super::Cargo;
+use super::MessageClass;
+use super::endpoint::{Endpoint, Role};
 use super::field::Field::{self, *};
-use crate::design::checked::{Endpoint, Protocol, Role};
 
 /// A manager sorts its requests by this many ID bits. Requests that differ in them are independent.
 pub const SLOT_BITS: usize = 2;
 
 #[derive(Clone)]
 pub struct Layout {
-    /// Some manager speaks AXI4.
+    /// Some manager has bursts.
     pub bursts: bool,
     /// The bits of a manager's ID that are carried.
     pub id: usize,
@@ -47,9 +47,10 @@ impl Layout {
         let buses = endpoints.iter().filter(|endpoint| endpoint.role != Role::Stream);
         let managers = buses.clone().filter(|endpoint| endpoint.role == Role::Manager);
         let subordinates = buses.clone().filter(|endpoint| endpoint.role != Role::Manager);
-        let is_axi4 = |endpoint: &Endpoint| endpoint.protocol == Protocol::Axi4;
-        let is_wishbone = |endpoint: &Endpoint| endpoint.protocol == Protocol::Wishbone;
-        let bursts = managers.clone().any(is_axi4);
+        let has_bursts = |endpoint: &Endpoint| endpoint.traits.has_bursts;
+        let selects_bytes = |endpoint: &Endpoint| endpoint.traits.selects_bytes;
+        let has_prot = |endpoint: &Endpoint| endpoint.traits.has_prot;
+        let bursts = managers.clone().any(has_bursts);
 
         // A converter sends everything on under one ID.
         let unconverted = managers.clone().filter(|manager| manager.data_width == data);
@@ -58,7 +59,7 @@ impl Layout {
             let room =
                 endpoint.id_width.checked_sub(bits_for(super::senders(reach, index).count()))?;
             let is_direct =
-                is_axi4(endpoint) && endpoint.region().is_some() && endpoint.data_width == data;
+                has_bursts(endpoint) && endpoint.region().is_some() && endpoint.data_width == data;
             (is_direct && room >= wanted.min(SLOT_BITS)).then_some(room)
         });
         let rooms: Vec<_> = rooms.collect();
@@ -72,9 +73,9 @@ impl Layout {
 
         // Address and size describe any SEL of two bits, but not 0110 or 0101.
         let sees_gaps = |manager: &Endpoint, target: &Endpoint| {
-            is_wishbone(manager)
+            selects_bytes(manager)
                 && manager.data_width > 16
-                && (is_wishbone(target) || target.data_width < manager.data_width.min(data))
+                && (selects_bytes(target) || target.data_width < manager.data_width.min(data))
         };
         let gaps = endpoints.iter().zip(reach).any(|(manager, targets)| {
             targets.iter().any(|&target| sees_gaps(manager, &endpoints[target]))
@@ -92,11 +93,11 @@ impl Layout {
             word: bits_for(widest / 8),
             size: bursts
                 || buses.clone().any(|endpoint| endpoint.data_width != data)
-                || (managers.clone().any(is_wishbone)
-                    && subordinates.clone().any(|each| is_wishbone(each) || is_axi4(each))),
+                || (managers.clone().any(selects_bytes)
+                    && subordinates.clone().any(|each| selects_bytes(each) || has_bursts(each))),
             gaps,
-            prot: !managers.clone().all(is_wishbone) && !subordinates.clone().all(is_wishbone),
-            attributes: bursts && subordinates.clone().any(is_axi4),
+            prot: managers.clone().any(has_prot) && subordinates.clone().any(has_prot),
+            attributes: bursts && subordinates.clone().any(has_bursts),
         };
         let offsets = subordinates.map(|subordinate| layout.offset_in(subordinate));
         layout.offset = offsets.max().unwrap_or(0).min(address_width);
@@ -110,7 +111,7 @@ impl Layout {
     }
 
     /// The fields of a plane's payload and their widths, highest first.
-    pub fn fields(&self, cargo: Cargo) -> Vec<(Field, usize)> {
+    pub fn fields(&self, class: MessageClass) -> Vec<(Field, usize)> {
         let only = |is_carried: bool, width| if is_carried { width } else { 0 };
         let command = [
             (Id, self.id),
@@ -124,22 +125,24 @@ impl Layout {
             (Qos, only(self.attributes, 4)),
         ];
         let (id, resp, data) = ((Id, self.id), (Resp, 2), (Data, self.data));
-        let mut fields = match cargo {
-            Cargo::Writes => [&command[..], &[(Strb, self.data / 8), data]].concat(),
-            Cargo::Reads => [&command[..], &[(Gaps, only(self.gaps, self.data / 8))]].concat(),
-            Cargo::WriteResponses => vec![id, resp],
-            Cargo::ReadResponses => vec![id, (Last, only(self.bursts, 1)), resp, data],
-            Cargo::Streams => vec![(Fill, self.fill), data],
+        let mut fields = match class {
+            MessageClass::Writes => [&command[..], &[(Strb, self.data / 8), data]].concat(),
+            MessageClass::Reads => {
+                [&command[..], &[(Gaps, only(self.gaps, self.data / 8))]].concat()
+            }
+            MessageClass::WriteResponses => vec![id, resp],
+            MessageClass::ReadResponses => vec![id, (Last, only(self.bursts, 1)), resp, data],
+            MessageClass::Streams => vec![(Fill, self.fill), data],
         };
         fields.retain(|&(_, width)| width > 0);
         fields
     }
 
-    pub fn carries(&self, cargo: Cargo, field: Field) -> bool {
-        self.fields(cargo).iter().any(|&(name, _)| name == field)
+    pub fn carries(&self, class: MessageClass, field: Field) -> bool {
+        self.fields(class).iter().any(|&(name, _)| name == field)
     }
 
-    pub fn width(&self, cargo: Cargo) -> usize {
-        self.fields(cargo).iter().map(|(_, width)| width).sum()
+    pub fn width(&self, class: MessageClass) -> usize {
+        self.fields(class).iter().map(|(_, width)| width).sum()
     }
 }

@@ -4,6 +4,8 @@
 mod adapter;
 mod checks;
 mod elaborate;
+mod endpoint;
+mod entries;
 mod field;
 mod flows;
 mod layout;
@@ -15,11 +17,11 @@ mod top;
 
 use itertools::Itertools;
 
-pub use plane::{Cargo, Plane};
+pub use endpoint::{Endpoint, Region, Role};
+pub use plane::{MessageClass, Plane};
 pub use top::Rtl;
 
-use crate::design::Problem;
-use crate::design::checked::{Endpoint, Region, Role, Settings};
+use crate::design::{Problem, Settings};
 use crate::error::{Error, Result};
 use crate::network::Network;
 use crate::text::{count, suggest};
@@ -64,8 +66,10 @@ impl Interconnect {
 
     /// The pairs of a source and a destination, or of a manager and a subordinate.
     pub fn pair_count(&self) -> usize {
-        let outward =
-            self.planes.iter().filter(|it| matches!(it.cargo, Cargo::Streams | Cargo::Reads));
+        let outward = self
+            .planes
+            .iter()
+            .filter(|it| matches!(it.class, MessageClass::Streams | MessageClass::Reads));
         outward.map(|plane| plane.network.verified.flows.pair_count()).sum()
     }
 
@@ -128,7 +132,7 @@ impl Interconnect {
         self.targets(index).map(|target| target.name.as_str()).collect()
     }
 
-    /// The plane and the places for packets between two endpoints, given by name or by index.
+    /// The plane and the indices for packets between two endpoints, given by name or by index.
     /// From a manager they are reads, and to one the data that it reads.
     pub fn journey(&self, from: &str, to: &str) -> Result<(&Network, usize, usize)> {
         if !self.has_named_ports() {
@@ -139,12 +143,12 @@ impl Interconnect {
             return Ok((self.topology(), number(from)?, number(to)?));
         }
         let (from, to) = (self.find(from)?, self.find(to)?);
-        let cargo = match from.role {
-            Role::Stream => Cargo::Streams,
-            Role::Manager => Cargo::Reads,
-            Role::Subordinate(_) => Cargo::ReadResponses,
+        let class = match from.role {
+            Role::Stream => MessageClass::Streams,
+            Role::Manager => MessageClass::Reads,
+            Role::Subordinate(_) => MessageClass::ReadResponses,
         };
-        let network = &self.plane(cargo).network;
+        let network = &self.plane(class).network;
         if network.check_pair(from.index, to.index).is_ok() {
             return Ok((network, from.index, to.index));
         }
@@ -166,8 +170,8 @@ impl Interconnect {
         })
     }
 
-    fn plane(&self, cargo: Cargo) -> &Plane {
-        let plane = self.planes.iter().find(|plane| plane.cargo == cargo);
+    fn plane(&self, class: MessageClass) -> &Plane {
+        let plane = self.planes.iter().find(|plane| plane.class == class);
         plane.expect("every endpoint is in some flow, so its planes exist")
     }
 

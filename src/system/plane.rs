@@ -1,7 +1,7 @@
 //! The planes: ordinary networks of the design's topology, each with its own links and queues.
 
 use super::Interconnect;
-use crate::design::checked::{Endpoint, Role};
+use super::endpoint::{Endpoint, Role};
 use crate::design::{Draft, Settings};
 use crate::error::Result;
 use crate::netlist::Flows;
@@ -9,7 +9,7 @@ use crate::network::Network;
 use crate::topology::Topology;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cargo {
+pub enum MessageClass {
     Writes,
     WriteResponses,
     Reads,
@@ -19,11 +19,11 @@ pub enum Cargo {
 
 #[derive(Clone)]
 pub struct Plane {
-    pub cargo: Cargo,
+    pub class: MessageClass,
     pub network: Network,
 }
 
-impl Cargo {
+impl MessageClass {
     const ALL: [Self; 5] =
         [Self::Writes, Self::WriteResponses, Self::Reads, Self::ReadResponses, Self::Streams];
 
@@ -61,17 +61,17 @@ pub(super) fn prove_all(
     topology: &Topology,
 ) -> Result<Vec<Plane>> {
     let mut planes = Vec::new();
-    for cargo in Cargo::ALL {
-        let flows = cargo.flows(&system.endpoints, &system.reach, topology.netlist.inputs());
+    for class in MessageClass::ALL {
+        let flows = class.flows(&system.endpoints, &system.reach, topology.netlist.inputs());
         if flows.pair_count() > 0 {
-            let name = format!("{}_{}", system.name(), cargo.name());
-            let data_width = system.layout.width(cargo);
+            let name = format!("{}_{}", system.name(), class.name());
+            let data_width = system.layout.width(class);
             let mut design = Settings { name, data_width, ..system.design.clone() };
-            if cargo != Cargo::Streams {
+            if class != MessageClass::Streams {
                 design.options = design.options.without_stream_options();
             }
             let network = Network::prove(draft, design, topology.clone(), flows, true)?;
-            planes.push(Plane { cargo, network });
+            planes.push(Plane { class, network });
         }
     }
     // An option is idle only if no plane has a use for it.

@@ -3,10 +3,10 @@
 
 use itertools::Itertools;
 
+use super::endpoint::{Endpoint, Role, Traits};
 use super::layout::{Layout, bits_for};
-use crate::design::checked::{Endpoint, Protocol, Role};
+use crate::design::MAX_ID_WIDTH;
 
-const MAX_ID_WIDTH: usize = 32;
 /// The reads that a converter has in flight, and that a manager without IDs has.
 const CONVERTED: usize = 4;
 const WITHOUT_IDS: usize = 7;
@@ -36,11 +36,11 @@ pub fn find(
     // With one subordinate that has neither locks nor IDs, a manager has no use for them.
     let managers = endpoints.iter().zip(reach).filter(|(manager, targets)| {
         manager.role == Role::Manager
-            && (targets.len() > 1 || targets.iter().any(|&target| is_axi4(&endpoints[target])))
+            && (targets.len() > 1 || targets.iter().any(|&target| has_ids(&endpoints[target])))
     });
-    let subordinates = targets.iter().filter(|it| it.managers.iter().copied().any(is_axi4));
+    let subordinates = targets.iter().filter(|it| it.managers.iter().copied().any(has_ids));
     let axi4 = managers.map(|(manager, _)| manager).chain(subordinates.map(|it| it.endpoint));
-    let axi4 = axi4.filter(|endpoint| is_axi4(endpoint)).collect_vec();
+    let axi4 = axi4.filter(|endpoint| has_ids(endpoint)).collect_vec();
 
     let mut warnings = Vec::from_iter(converted(network, &axi4));
     warnings.extend(narrow_ids(network, &targets, layout.id));
@@ -70,7 +70,7 @@ fn narrow_ids(network: usize, targets: &[Target], carried: usize) -> Vec<String>
     let number_bits = |target: &Target| bits_for(target.managers.len());
     let (cut, merged): (Vec<_>, Vec<_>) = targets
         .iter()
-        .filter(|target| is_axi4(target.endpoint) && target.endpoint.data_width == network)
+        .filter(|target| has_ids(target.endpoint) && target.endpoint.data_width == network)
         .filter(|target| target.endpoint.id_width < number_bits(target) + wanted)
         .partition(|target| target.keeps_ids);
 
@@ -124,9 +124,9 @@ fn idle_in_flight(network: usize, targets: &[Target]) -> Vec<String> {
 
 /// The transfers that a manager can have at a subordinate at once. Bursts have no such limit.
 fn most_transfers(manager: &Endpoint, network: usize, subordinate: &Endpoint) -> Option<usize> {
-    let own = match manager.protocol {
-        Protocol::Axi4 => return None,
-        Protocol::Wishbone if !manager.pipelined => 1,
+    let own = match manager.traits {
+        Traits { has_bursts: true, .. } => return None,
+        Traits { has_pipelined_mode: true, .. } if !manager.pipelined => 1,
         _ if manager.data_width != network => CONVERTED,
         _ => WITHOUT_IDS,
     };
@@ -134,8 +134,8 @@ fn most_transfers(manager: &Endpoint, network: usize, subordinate: &Endpoint) ->
     Some(requests * manager.data_width.min(network).div_ceil(subordinate.data_width))
 }
 
-fn is_axi4(endpoint: &Endpoint) -> bool {
-    endpoint.protocol == Protocol::Axi4
+fn has_ids(endpoint: &Endpoint) -> bool {
+    endpoint.traits.has_bursts
 }
 
 /// The entries of the design that these endpoints come from, if there are any.

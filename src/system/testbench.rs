@@ -4,9 +4,9 @@ use askama::Template;
 use itertools::Itertools;
 
 use super::Interconnect;
+use super::endpoint::Role;
 use super::layout::bits_for;
 use super::top::Rtl;
-use crate::design::checked::{Protocol, Role};
 use crate::hardware::syntax::{literal, pack};
 use crate::hardware::{Port, Style, Wire};
 use crate::output::File;
@@ -144,12 +144,7 @@ impl Interconnect {
             }
         };
         if endpoint.role != Role::Stream {
-            let family = if endpoint.protocol.name().starts_with("axi") {
-                "axi"
-            } else {
-                endpoint.protocol.name()
-            };
-            let module = format!("{family}_{}", endpoint.role_name());
+            let module = format!("{}_{}", endpoint.traits.model, endpoint.role_name());
             return vec![model(module, ports.iter().collect(), self.bus_parameters(index))];
         }
 
@@ -183,10 +178,11 @@ impl Interconnect {
         let endpoint = &self.endpoints[index];
         let mut numbers =
             vec![("ADDRESS", self.address_width), ("SIZE", bits_for(endpoint.data_width / 8))];
-        match endpoint.protocol {
-            Protocol::Axi4 => numbers.extend([("ID", endpoint.id_width), ("BURSTS", 1)]),
-            Protocol::Wishbone => numbers.push(("PIPELINED", endpoint.pipelined.into())),
-            Protocol::Axi4Lite | Protocol::Apb | Protocol::Stream => {}
+        if endpoint.traits.has_bursts {
+            numbers.extend([("ID", endpoint.id_width), ("BURSTS", 1)]);
+        }
+        if endpoint.traits.has_pipelined_mode {
+            numbers.push(("PIPELINED", endpoint.pipelined.into()));
         }
         let hex = |address: u128| format!("64'h{address:x}");
         let map = match endpoint.region() {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::adapter::Adapter;
-use super::{Cargo, Interconnect, protocol};
+use super::{Interconnect, MessageClass, protocol};
 use crate::hardware::blocks::Context;
 use crate::hardware::plane::{self, StreamPort, StreamPorts};
 use crate::hardware::{Builder, Domain, Hardware, Interface, Library, Port, Signal, Wire};
@@ -26,7 +26,7 @@ pub struct Rtl<'a> {
 struct Top<'a> {
     module: Builder<'a>,
     domains: HashMap<Option<&'a str>, Domain>,
-    /// The net at each plane's port for each place.
+    /// The net at each plane's port for each index.
     taps: HashMap<(usize, &'a str, usize), Signal>,
 }
 
@@ -42,7 +42,7 @@ impl Interconnect {
     /// The module around the planes. Returns each endpoint's ports.
     fn top(&self, library: &Library, modules: &[Rc<Interface>]) -> Vec<Vec<Port>> {
         let planes =
-            self.planes.iter().map(|it| (it.cargo, StreamPorts::new(&it.network))).collect_vec();
+            self.planes.iter().map(|it| (it.class, StreamPorts::new(&it.network))).collect_vec();
         let mut module = Builder::new(library);
         let clocks = [None].into_iter().chain(self.clocks().into_iter().map(Some));
         let domains: HashMap<_, _> =
@@ -51,10 +51,10 @@ impl Interconnect {
         let mut top = Top { module, domains, taps: HashMap::new() };
         let adapters = (0..self.endpoints.len()).map(|it| Adapter::new(library, self, &planes, it));
         let ports = adapters.map(|adapter| top.add_endpoint(adapter)).collect();
-        for (interface, (cargo, ports)) in modules.iter().zip(&planes) {
-            let fields = self.layout.fields(*cargo).into_iter().map(|it| it.0);
+        for (interface, (class, ports)) in modules.iter().zip(&planes) {
+            let fields = self.layout.fields(*class).into_iter().map(|it| it.0);
             top.module.comment(format!("tdata is {{{}}}.", fields.format(", ")));
-            top.add_plane(*cargo, interface.clone(), ports);
+            top.add_plane(*class, interface.clone(), ports);
         }
         library.add(top.module.finish(self.name().into(), format!("System {}.", self.summary())));
         ports
@@ -88,7 +88,7 @@ impl<'a> Top<'a> {
         let interface = library.share(adapter.module.finish(module_name, about));
 
         self.module.comment(format!(
-            "Endpoint `{name}`: {} at place {}.",
+            "Endpoint `{name}`: {} at index {}.",
             endpoint.kind(),
             endpoint.index
         ));
@@ -102,7 +102,7 @@ impl<'a> Top<'a> {
             let net = Signal::net(format!("{name}_{signal}"), wire.width);
             instance.connect(&wire.name, &net);
             if let Some(tap) = adapter.taps.iter().find(|tap| tap.port == wire.name) {
-                self.taps.insert((tap.cargo as usize, tap.plane_port, endpoint.index), net);
+                self.taps.insert((tap.class as usize, tap.plane_port, endpoint.index), net);
             } else {
                 self.module.port(format!("{name}_{signal}"), wire.width, *is_input);
                 outside.push(Port { wire: Wire::new(signal, wire.width), is_input: *is_input });
@@ -112,22 +112,22 @@ impl<'a> Top<'a> {
         outside
     }
 
-    fn add_plane(&mut self, cargo: Cargo, interface: Rc<Interface>, ports: &StreamPorts) {
-        let mut instance = self.module.instance(interface, format!("{}_plane", cargo.name()));
+    fn add_plane(&mut self, class: MessageClass, interface: Rc<Interface>, ports: &StreamPorts) {
+        let mut instance = self.module.instance(interface, format!("{}_plane", class.name()));
         for port @ StreamPort { wire, is_input, each, .. } in &ports.0 {
             if !port.is_per_endpoint() {
                 instance.connect(&wire.name, &self.module.port(&wire.name, wire.width, *is_input));
                 continue;
             }
             let taps = (0..wire.width / each)
-                .map(|at| (at, self.taps.get(&(cargo as usize, &*wire.name, at))));
+                .map(|at| (at, self.taps.get(&(class as usize, &*wire.name, at))));
             let taps = taps.collect_vec();
             let parts =
                 taps.chunk_by(|a, b| a.1.is_none() && b.1.is_none()).map(|run| match run[0] {
                     (_, Some(net)) => net.clone(),
                     _ if *is_input => Signal::zeros(run.len() * each),
                     (at, None) => Signal::net(
-                        format!("{}_{}_idle{at}", cargo.name(), wire.name),
+                        format!("{}_{}_idle{at}", class.name(), wire.name),
                         run.len() * each,
                     ),
                 });

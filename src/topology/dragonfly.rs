@@ -8,7 +8,7 @@ use super::direct::{Direct, numbered, span_of};
 use super::{Kind, Request, SizeIs};
 use crate::design::{MAX_ENDPOINTS, Problem, field};
 use crate::netlist::{Address, Channels, Layout, Netlist};
-use crate::route::{Decision, Die, Expr};
+use crate::route::{Decision, Expr, RandomBits};
 
 pub const FULL: Kind = Kind {
     name: "full",
@@ -163,10 +163,10 @@ fn pick(
     whole: usize,
     otherwise: Decision,
 ) -> Decision {
-    let (die, mut sum) = (Die::NONE.next(whole), 0);
+    let (random, mut sum) = (RandomBits::NONE.next(whole), 0);
     let detours = ports.filter(|&(_, weight)| weight > 0).map(|(port, weight)| {
         sum += weight;
-        (die, Expr::Const(die.share(sum, whole)), Decision::take(port))
+        (random, Expr::Const(random.share(sum, whole)), Decision::take(port))
     });
     Decision::by_chance(detours.collect(), otherwise)
 }

@@ -217,7 +217,6 @@ fn what_circuits_cannot_do_is_refused_with_the_reason() {
         format!("topology: {{kind: custom, switches: [a, b], attach: [a, b], links: [{{from: a, to: b, pipeline: 1}}]}}\n{switching}"),
         format!("{gemini}\n{switching}"),
         format!("{gemini}\nrouter: {{max_packet_length: 4}}"),
-        format!("{gemini}\nports: named"),
         "topology: {kind: gemini, size: 8, short_packet: 0}".into(),
         "topology: {kind: hierarchy, top: {kind: gemini, size: 2}, cluster: {kind: line, size: 2}}".into(),
     ];

@@ -74,9 +74,9 @@ const BLOCKS: &[(usize, &str)] = &[
 ];
 
 /// Knuth's linear congruential generator.
-struct Dice(u64);
+struct Prng(u64);
 
-impl Dice {
+impl Prng {
     fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (self.0 >> 33) as usize % limit
@@ -112,18 +112,18 @@ fn is_covered(design: &str) -> bool {
 
 /// A design, and the overrides that it accepts among some random ones.
 fn random_design(
-    dice: &mut Dice,
+    prng: &mut Prng,
     samples: &[String],
     routings: &[String],
 ) -> (String, Vec<String>) {
-    let design = match dice.below(2) {
-        0 => dice.pick(FAVOURITES).to_string(),
-        _ => dice.pick(samples).clone(),
+    let design = match prng.below(2) {
+        0 => prng.pick(FAVOURITES).to_string(),
+        _ => prng.pick(samples).clone(),
     };
     let inputs = Network::from_text("noc.yaml", &design, &[]).unwrap().inputs();
-    let weights = format!("[{}]", (0..inputs).map(|_| 1 + dice.below(3)).join(","));
+    let weights = format!("[{}]", (0..inputs).map(|_| 1 + prng.below(3)).join(","));
     let mut overrides = vec!["data_width=8".to_owned()];
-    for value in dice.some(OPTIONS) {
+    for value in prng.some(OPTIONS) {
         let with = |routing: &String| {
             let value = value.replace("WEIGHTS", &weights).replace("ROUTING", routing);
             overrides.iter().cloned().chain(value.split("; ").map(String::from)).collect_vec()
@@ -131,7 +131,7 @@ fn random_design(
         let is_accepted = |all: &Vec<String>| Network::from_text("noc.yaml", &design, all).is_ok();
         let accepted = routings.iter().map(with).unique().filter(is_accepted).collect_vec();
         if !accepted.is_empty() {
-            overrides = dice.pick(&accepted).clone();
+            overrides = prng.pick(&accepted).clone();
         }
     }
     (design, overrides)
@@ -177,10 +177,10 @@ fn random_designs_give_the_trace_of_icarus() {
     samples.retain(|design| is_covered(design));
     let (mut runs, mut packets) = (0, 0);
     for seed in first..end {
-        let mut dice = Dice(u64::wrapping_mul(seed + 1, 0x9E37_79B9_7F4A_7C15));
-        let (design, overrides) = random_design(&mut dice, &samples, &routings);
+        let mut prng = Prng(u64::wrapping_mul(seed + 1, 0x9E37_79B9_7F4A_7C15));
+        let (design, overrides) = random_design(&mut prng, &samples, &routings);
         let project = Project::new(&design);
-        let (light, heavy) = (dice.some(DISTURBANCES), dice.some(&DISTURBANCES[..6]));
+        let (light, heavy) = (prng.some(DISTURBANCES), prng.some(&DISTURBANCES[..6]));
         for (rate, disturbances) in [(0.15, light), (1.0, heavy)] {
             let disturbances = disturbances.join(" ");
             let options = format!("--rate {rate} --cycles 150 --seed {seed} {disturbances}");

@@ -15,17 +15,17 @@ pub const BLOCKS: &[(&str, &str)] = &[
     (
         "{topology: {kind: crossbar, size: 2}, broadcast: true, router: {switching: cut_through, \
          max_packet_length: 2, buffer_depth: 3, arbiter: weighted, weights: [2, 1]}}",
-        "queue,packet_queue,ledger,weighted_arbiter,limiter,replicator",
+        "queue,packet_queue,occupancy,weighted_arbiter,limiter,replicator",
     ),
     (
         "{topology: {kind: crossbar, size: 2}, reset: {active: low, synchronous: false}, router: \
          {switching: store_and_forward, max_packet_length: 2, queuing: virtual_output, \
          arbiter: fixed_priority}}",
-        "virtual_output_queue,ledger,priority_arbiter",
+        "virtual_output_queue,occupancy,priority_arbiter",
     ),
     (
         "{topology: {kind: bus, size: 3, buses: 2}, router: {queuing: shared, buffer_depth: 1}}",
-        "pool,buses",
+        "shared_buffer,buses",
     ),
     (
         "{topology: {kind: ring, size: 6}, link: {pipeline: 1}, router: {buffer_depth: 1}}",
@@ -34,14 +34,14 @@ pub const BLOCKS: &[(&str, &str)] = &[
     (
         "{topology: {kind: mesh, size: [2, 2]}, routing: adaptive, ordering: none, \
          link: {pipeline: 1}}",
-        "chooser,prompt_arbiter,select,link_scheduler,one_packet,adaptive_link_stages",
+        "output_selector,vc_allocator,onehot_mux,link_scheduler,atomic_gate,adaptive_link_stages",
     ),
     (
         "{topology: {kind: mesh, size: [2, 2]}, routing: adaptive, ordering: none, \
          link: {pipeline: 1}, router: {flow_control: credit}}",
-        "credit_link,adaptive_credit_link,ledger",
+        "credit_link,adaptive_credit_link,occupancy",
     ),
-    ("{topology: {kind: mesh, size: [2, 2]}, routing: valiant, ordering: none}", "dice"),
+    ("{topology: {kind: mesh, size: [2, 2]}, routing: valiant, ordering: none}", "prng"),
     ("{topology: {kind: crossbar, size: 3}, router: {switching: circuit}}", "ingress,arbiter"),
     ("topology: {kind: gemini, size: 2}", "splitter_queue,arbiter"),
     ("topology: {kind: concentrator, size: [3, 2]}", "register"),
@@ -51,13 +51,13 @@ pub const BLOCKS: &[(&str, &str)] = &[
          - {name: ram, protocol: axi4, role: subordinate, base: 0, size: 4KiB}\n\
          - {name: rom, protocol: axi4_lite, role: subordinate, base: 0x1000, size: 4KiB}\n\
          - {name: uart, protocol: apb, role: subordinate, base: 0x2000, size: 64, clock: slow}",
-        "hold,write_join,write_fork,burst_fork,order,decode_error,fifo,apb_phases,gray_pointer",
+        "register_slice,write_join,write_fork,burst_fork,id_tracker,decode_error,fifo,apb_phases,gray_pointer",
     ),
     (
         "topology: {kind: crossbar}\nendpoints:\n\
          - {name: cpu, count: 2, protocol: axi4_lite, role: manager}\n\
          - {name: ram, protocol: axi4_lite, role: subordinate, base: 0, size: 4KiB}",
-        "tracker,decode_error",
+        "id_queue,decode_error",
     ),
     (
         "topology: {kind: crossbar}\ndata_width: 16\nendpoints:\n\

@@ -82,15 +82,15 @@ fn adaptive_routing_works_with_the_other_options() {
 }
 
 #[test]
-fn both_simulators_throw_the_same_dice_and_pick_the_same_lanes() {
+fn both_simulators_draw_the_same_random_numbers_and_pick_the_same_lanes() {
     let design = unordered("mesh, size: [3, 2]", "routing: valiant, router: {virtual_channels: 3}");
     Project::generated(&design).passes_in_both(&format!("{STORM} RESET_AT=200"));
 }
 
 /// Two routers that are alike get a packet in the same cycles, each for its neighbour. With the
-/// same dice, both would take a way round of the same length every time.
+/// same numbers, both would take a way round of the same length every time.
 #[test]
-fn each_router_throws_its_own_dice() {
+fn each_router_draws_its_own_random_numbers() {
     let design = unordered("hypercube, size: 8", "routing: valiant, reset: {synchronous: false}");
     let project = Project::generated(&design);
     let top = project.read("out/rtl/noc.v");
@@ -151,7 +151,7 @@ fn without_probes_packets_are_told_apart_by_a_payload_of_one_bit() {
     assert!(overtaken(&project.trace("out/trace.csv")) > 0);
 
     let flipped = "data_o = ~data_o ^ {{(WIDTH - 1) {1'b1}}, 1'b0};\n  end";
-    edit(&project, "out/rtl/noc_select.v", "\n  end", &format!("\n    if (N > 2) {flipped}"));
+    edit(&project, "out/rtl/noc_onehot_mux.v", "\n  end", &format!("\n    if (N > 2) {flipped}"));
     project.make(Simulator::Icarus, CROWD).exited(2).said("FAIL payload");
 }
 
@@ -167,7 +167,7 @@ fn a_hop_that_the_routing_forbids_is_caught() {
 #[test]
 fn a_second_packet_in_an_adaptive_lane_is_caught() {
     let project = Project::generated(&unordered(MESH, "routing: adaptive"));
-    edit(&project, "out/rtl/noc_one_packet.v", "closed_q & ~drained_i", "1'b0 & ~drained_i");
+    edit(&project, "out/rtl/noc_atomic_gate.v", "closed_q & ~drained_i", "1'b0 & ~drained_i");
     project.make(Simulator::Icarus, STORM).said("FAIL path").said("which still holds a packet");
 }
 

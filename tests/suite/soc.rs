@@ -139,7 +139,7 @@ fn the_testbench_catches_planted_faults() {
     for (file, sound, faulty) in [
         ("order", "tag_q == tag_i &&", ""),
         ("decode_error", "left_q == 8'd0", "left_q <= 8'd1"),
-        ("write_converter", "resp_q | answer_resp_i", "answer_resp_i"),
+        ("write_converter", "resp_q | response_resp_i", "response_resp_i"),
         ("burst_walker", "burst_i == WRAP ?", "1'b0 ?"),
         ("burst_span", "+ later_beats", ""),
         ("crossing", "!= LAP", "!= LAP || 1'b1"),

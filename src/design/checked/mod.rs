@@ -1,19 +1,17 @@
 //! A design's settings as the hardware reads them: in range, and with the defaults filled in.
 
-mod endpoint;
 mod options;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use endpoint::{Endpoint, Region, Role};
 pub use options::{Options, Switching};
 
-pub use super::{Arbiter, Protocol, Queuing};
+pub use super::{Arbiter, Queuing};
 
 use super::router::MAX_BUFFER_DEPTH;
 use super::values::AUTO_HELP;
-use super::{Design, Field, Key, Ordering, Polarity, Problem, Problems, field, name};
+use super::{Design, Field, Key, Ordering, Polarity, Problem, Problems, Protocol, field, name};
 use super::{MAX_CHANNELS, MAX_PIPELINE, MAX_WIDTH};
 
 /// The settings of one network that do not depend on its topology.

@@ -47,7 +47,7 @@ pub fn wire(module: &mut Builder, ports: &mut Packed, fabric: &Fabric) {
     let [load, given] = ["cfg_load", "cfg_settings"].map(|port| ports.get(port, 0));
     module.comment("");
     let connections = [("load_i", load), ("d_i", given), ("q_o", settings.clone())];
-    module.place(&REGISTER, "settings_register", &[("WIDTH", fabric.width)], connections);
+    module.instantiate(&REGISTER, "settings_register", &[("WIDTH", fabric.width)], connections);
     module.comment(
         "A stream is valid, ready and a beat. Between muxes it is a flit, {valid, stays, beat}, and \
          what comes back, {wanted, held}.",
@@ -118,11 +118,16 @@ impl Wiring<'_, '_> {
         let ports = ["flit_i", "back_o", "valid_o", "ready_i", "beat_o"];
         let ports = ports.into_iter().zip(self.flit(&near).into_iter().chain(from.clone()));
         self.module.comment("");
-        self.module.place(&EXIT, format!("{stream}_exit"), &[width], ports.chain([enable.clone()]));
+        self.module.instantiate(
+            &EXIT,
+            format!("{stream}_exit"),
+            &[width],
+            ports.chain([enable.clone()]),
+        );
         if stages > 0 {
             let ports = ["valid_i", "ready_o", "beat_i", "valid_o", "ready_i", "beat_o"];
             let ports = ports.into_iter().zip(from.into_iter().chain(to.clone())).chain([enable]);
-            self.module.place(
+            self.module.instantiate(
                 &REGISTERS,
                 format!("{stream}_registers"),
                 &[("STAGES", stages), width],
@@ -140,7 +145,7 @@ impl Wiring<'_, '_> {
         let ports = ["valid_i", "ready_o", "beat_i", "flit_o", "back_i"];
         let ports = ports.into_iter().zip(stream.into_iter().chain(self.flit(link)));
         self.module.comment("");
-        self.module.place(&ENTRY, format!("{name}_entry"), &[("WIDTH", self.width)], ports);
+        self.module.instantiate(&ENTRY, format!("{name}_entry"), &[("WIDTH", self.width)], ports);
     }
 
     fn sink(&mut self, index: usize, [valid, ready, beat]: [Signal; 3]) {

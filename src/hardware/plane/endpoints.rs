@@ -54,7 +54,7 @@ pub fn admit(
             ("last_o", beat.last.clone()),
             ("excess_o", excess),
         ];
-        module.place(&LIMITER, name("limiter"), &[], ports);
+        module.instantiate(&LIMITER, name("limiter"), &[], ports);
     }
     let mut ingress =
         module.block(if drains { &CIRCUIT_INGRESS } else { &INGRESS }, name("ingress"), &[]);

@@ -31,7 +31,7 @@ struct Link {
     channels: usize,
     width: usize,
     /// `ready`, or `credit`: what the far end sends back.
-    answer: &'static str,
+    backpressure: &'static str,
 }
 
 impl Link {
@@ -41,11 +41,12 @@ impl Link {
     }
 
     fn receiving_end(&self, plane: &str) -> [Signal; 3] {
-        self.nets(plane, &self.far, self.answer)
+        self.nets(plane, &self.far, self.backpressure)
     }
 
-    fn nets(&self, plane: &str, name: &str, answer: &str) -> [Signal; 3] {
-        let signals = [("valid", self.channels), (answer, self.channels), ("flit", self.width)];
+    fn nets(&self, plane: &str, name: &str, backpressure: &str) -> [Signal; 3] {
+        let signals =
+            [("valid", self.channels), (backpressure, self.channels), ("flit", self.width)];
         signals.map(|(signal, width)| Signal::net(format!("{plane}{name}_{signal}"), width))
     }
 }
@@ -90,7 +91,7 @@ fn links(plan: &Plan) -> Vec<Option<Link>> {
             stem,
             channels: network.link(id).channels,
             width: plan.flit_width(plan.header.carried(id)),
-            answer: if network.link(id).has_credits { "credit" } else { "ready" },
+            backpressure: if network.link(id).has_credits { "credit" } else { "ready" },
         }
     };
     let stems = network.netlist().link_ids().zip(stems(network.netlist(), |id| usage.is_used(id)));
@@ -210,7 +211,7 @@ fn stages(module: &mut Builder, plan: &Plan, link: &Link) {
         instance.set("ADAPTIVE", Signal::mask(adaptive.into_iter()));
     }
     let ports =
-        ["valid_i", "ready_o", "flit_i", "valid_o", &format!("{}_i", link.answer), "flit_o"];
+        ["valid_i", "ready_o", "flit_i", "valid_o", &format!("{}_i", link.backpressure), "flit_o"];
     let nets = link.sending_end("").into_iter().chain(link.receiving_end(""));
     module.comment("");
     module.add(instance, ports.into_iter().zip(nets));

@@ -6,22 +6,24 @@
 use itertools::Itertools;
 
 use super::{Router, each, net};
-use crate::hardware::blocks::{CHOOSER, LINK_SCHEDULER, PROMPT_ARBITER, REGISTER, SELECT};
+use crate::hardware::blocks::{
+    LINK_SCHEDULER, ONEHOT_MUX, OUTPUT_SELECTOR, REGISTER, VC_ALLOCATOR,
+};
 use crate::hardware::graph::Signal;
 use crate::plan::{Port, Route};
 
 impl Router<'_> {
     /// Turns the route at the head of a queue into a request for one target.
-    pub(super) fn chooser(&mut self, index: usize) {
+    pub(super) fn selector(&mut self, index: usize) {
         let (class, channels) = (self.class, self.plan.network.netlist().channels);
         let lane = &class.input_lanes[index];
         let Route::AnyOf { bits, .. } = &lane.route else { return };
         let (name, targets) = (&lane.name, lane.targets.iter().map(|&to| &class.output_lanes[to]));
-        let mut chooser =
-            self.module.block(&CHOOSER, format!("{name}_chooser"), &[("N", bits.len())]);
+        let mut selector =
+            self.module.block(&OUTPUT_SELECTOR, format!("{name}_selector"), &[("N", bits.len())]);
         let escapes = targets.clone().map(|target| !channels.is_adaptive(target.channel));
         if !escapes.clone().all_equal() {
-            chooser.set("ESCAPE", Signal::mask(escapes));
+            selector.set("ESCAPE", Signal::mask(escapes));
         }
         let route = net(name, "head_route", lane.route_width());
         let ports = [
@@ -31,7 +33,7 @@ impl Router<'_> {
             ("granted_i", Signal::any_of(lane.targets.iter().map(|&to| self.grant(to, index)))),
             ("done_i", net(name, "take", 1) & net(name, "head_last", 1)),
         ];
-        self.module.add(chooser, ports);
+        self.module.add(selector, ports);
     }
 
     pub(super) fn chosen_output(&mut self, port: &Port) {
@@ -53,7 +55,12 @@ impl Router<'_> {
                 ("last_i", flit.top()),
             ];
             let parameters = [("CHANNELS", lanes.len())];
-            self.module.place(&LINK_SCHEDULER, format!("{name}_scheduler"), &parameters, ports);
+            self.module.instantiate(
+                &LINK_SCHEDULER,
+                format!("{name}_scheduler"),
+                &parameters,
+                ports,
+            );
         } else {
             self.module.comment(
                 "An endpoint may wait for valid before it is ready, so a packet does not wait for room to ask.",
@@ -63,7 +70,12 @@ impl Router<'_> {
                 true => {
                     let (held, done) = (net(name, "held", 1), &ready & net(name, "last", 1));
                     let ports = [("load_i", valid.clone()), ("d_i", !done), ("q_o", held.clone())];
-                    self.module.place(&REGISTER, format!("{name}_owned"), &[("WIDTH", 1)], ports);
+                    self.module.instantiate(
+                        &REGISTER,
+                        format!("{name}_owned"),
+                        &[("WIDTH", 1)],
+                        ports,
+                    );
                     !held
                 }
                 false => Signal::high(),
@@ -87,7 +99,7 @@ impl Router<'_> {
             ("data_i", Signal::pack(sources.iter().map(|&it| self.flit_from(it, 0, port.fields)))),
             ("data_o", flit),
         ];
-        self.module.place(&SELECT, format!("{name}_mux"), &parameters, ports);
+        self.module.instantiate(&ONEHOT_MUX, format!("{name}_mux"), &parameters, ports);
     }
 
     fn chosen_lane(&mut self, index: usize, last: Signal) {
@@ -103,6 +115,6 @@ impl Router<'_> {
             [("request_i", requests), ("done_i", done), ("grant_o", grant), ("weight_i", weights)];
         let (name, ports) =
             (format!("{}_arbiter", lane.name), ports.into_iter().take(3 + is_weighted));
-        self.module.place(&PROMPT_ARBITER, name, &parameters[..1 + is_weighted], ports);
+        self.module.instantiate(&VC_ALLOCATOR, name, &parameters[..1 + is_weighted], ports);
     }
 }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Router, SEED_BITS, net};
-use crate::hardware::blocks::DICE;
+use crate::hardware::blocks::PRNG;
 use crate::hardware::graph::{Signal, Table, Wire};
 use crate::plan::{InputLane, Route};
 use crate::route::{Expr, Lookup, Op, width_of};
@@ -18,7 +18,7 @@ struct Decoder<'a, 'b> {
 }
 
 fn random_word() -> Signal {
-    Signal::net("dice", SEED_BITS)
+    Signal::net("random", SEED_BITS)
 }
 
 impl Router<'_> {
@@ -33,11 +33,11 @@ impl Router<'_> {
     }
 
     pub(super) fn random_word(&mut self) {
-        if self.class.throws_dice() {
+        if self.class.needs_prng() {
             self.module.comment("");
-            self.module.place(
-                &DICE,
-                "thrower",
+            self.module.instantiate(
+                &PRNG,
+                "prng",
                 &[],
                 [("seed_i", Signal::net("seed_i", SEED_BITS)), ("word_o", random_word())],
             );
@@ -75,7 +75,9 @@ impl Decoder<'_, '_> {
                 net(&class.inputs[self.lane.port].name, &field.name, field.width)
             }
             Expr::Place(index) => self.router.constants[*index].clone(),
-            Expr::Throw(die) => random_word().slice(die.lowest_bit as usize, die.bits as usize),
+            Expr::Random(random) => {
+                random_word().slice(random.lowest_bit as usize, random.bits as usize)
+            }
             Expr::InPort | Expr::InChannel => unreachable!("a lane's route has these filled in"),
             Expr::Binary(op, pair) => self.binary(*op, pair, width_of(class.bounds.max(expr))),
             Expr::Select(parts) => {

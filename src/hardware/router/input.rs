@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Router, handshake, net};
 use crate::design::checked::{Queuing, Switching};
-use crate::hardware::blocks::{ONE_PACKET, PACKET_QUEUE, QUEUE, REPLICATOR, VIRTUAL_OUTPUT_QUEUE};
+use crate::hardware::blocks::{ATOMIC_GATE, PACKET_QUEUE, QUEUE, REPLICATOR, VIRTUAL_OUTPUT_QUEUE};
 use crate::hardware::graph::Signal;
 use crate::plan::{FieldSet, InputLane, Plan, Port, RouterClass};
 
@@ -71,7 +71,7 @@ impl Router<'_> {
             Queuing::Output => self.output_queues(index, &stream),
             _ => self.lane_queue(index, stream),
         }
-        self.chooser(index);
+        self.selector(index);
     }
 
     fn gate(&mut self, port: &Port, lane: &InputLane, stream: &mut Stream) {
@@ -85,7 +85,7 @@ impl Router<'_> {
             ("ready_i", ready),
             ("drained_i", take & last),
         ];
-        self.module.place(&ONE_PACKET, format!("{}_gate", lane.name), &[], ports);
+        self.module.instantiate(&ATOMIC_GATE, format!("{}_gate", lane.name), &[], ports);
     }
 
     fn replicator(&mut self, port: &Port, lane: &InputLane, stream: &mut Stream) {
@@ -105,7 +105,12 @@ impl Router<'_> {
             ("route_o", to.route),
             ("flit_o", Signal::concat(self.parts(&entry, lane.stored))),
         ];
-        self.module.place(&REPLICATOR, format!("{}_replicator", lane.name), &parameters, ports);
+        self.module.instantiate(
+            &REPLICATOR,
+            format!("{}_replicator", lane.name),
+            &parameters,
+            ports,
+        );
     }
 
     /// One queue for all of a lane's targets.

@@ -20,10 +20,10 @@ use super::graph::{Interface, Signal, Table};
 use super::library::Library;
 use crate::design::checked::Options;
 use crate::plan::{Field, FieldSet, Fixed, OutputLane, Plan, Port, RouterClass};
-use crate::route::{Die, width_of};
+use crate::route::{RandomBits, width_of};
 
 const MEMBERS_NAMED: usize = 8;
-pub const SEED_BITS: usize = Die::WORD_BITS as usize;
+pub const SEED_BITS: usize = RandomBits::WORD_BITS as usize;
 
 pub fn router(library: &Library, plan: &Plan, class: &RouterClass) -> Rc<Interface> {
     let mut router = Router::new(library, plan, class);
@@ -79,15 +79,16 @@ fn each(lanes: &[OutputLane], signal: &str) -> Signal {
 impl<'a> Router<'a> {
     fn new(library: &'a Library, plan: &'a Plan, class: &'a RouterClass) -> Self {
         let mut module = Builder::clocked(library);
-        module.input("seed", if class.throws_dice() { SEED_BITS } else { 0 });
+        module.input("seed", if class.needs_prng() { SEED_BITS } else { 0 });
         let constants = (0..class.constants.len()).map(|index| constant_port(class, index));
         let constants = constants.map(|(name, width)| module.port(name, width, true)).collect();
         let inputs = class.inputs.iter().map(|port| (port, true));
         for (port, is_input) in inputs.chain(class.outputs.iter().map(|port| (port, false))) {
-            let answer = if is_input && plan.returns_credits(port) { "credit" } else { "ready" };
+            let backpressure =
+                if is_input && plan.returns_credits(port) { "credit" } else { "ready" };
             for (signal, width, comes_in) in [
                 ("valid", port.lanes.len(), is_input),
-                (answer, port.lanes.len(), !is_input),
+                (backpressure, port.lanes.len(), !is_input),
                 ("flit", plan.flit_width(port.fields), is_input),
             ] {
                 let side = if comes_in { "i" } else { "o" };

@@ -33,7 +33,7 @@ impl Router<'_> {
         ];
         self.module.comment("");
         let parameters = [("CHANNELS", lanes.len()), ("WIDTH", width)];
-        self.module.place(&CHANNEL_MUX, format!("{name}_channels"), &parameters, ports);
+        self.module.instantiate(&CHANNEL_MUX, format!("{name}_channels"), &parameters, ports);
     }
 
     fn output_lane(&mut self, port: &Port, index: usize) {
@@ -109,7 +109,7 @@ impl Router<'_> {
                     ("flit_i", Signal::pack(flits)),
                     ("flit_o", flit),
                 ];
-                self.module.place(&MUX, format!("{}_mux", lane.name), &parameters, ports);
+                self.module.instantiate(&MUX, format!("{}_mux", lane.name), &parameters, ports);
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::input::entry_name;
 use super::{Router, handshake, net};
 use crate::design::checked::Queuing;
-use crate::hardware::blocks::{BUSES, POOL};
+use crate::hardware::blocks::{BUSES, SHARED_BUFFER};
 use crate::hardware::graph::Signal;
 use crate::plan::{FieldSet, OutputLane, Port};
 use crate::route::width_of;
@@ -41,7 +41,7 @@ impl Router<'_> {
         let parameters =
             [("N", lanes.len()), ("SLOTS", self.slots()), ("BITS", bits), ("WIDTH", width)];
         self.module.comment("");
-        self.module.place(&POOL, "pool", &parameters, ports);
+        self.module.instantiate(&SHARED_BUFFER, "pool", &parameters, ports);
     }
 
     pub(super) fn buses(&mut self) {
@@ -59,7 +59,7 @@ impl Router<'_> {
         ];
         let parameters = [("N", lanes), ("BUSES", count), ("WIDTH", self.plan.flit_width(fields))];
         self.module.comment("");
-        self.module.place(&BUSES, "buses", &parameters, ports);
+        self.module.instantiate(&BUSES, "buses", &parameters, ports);
     }
 
     /// A flit for another switch waits for room there first. If it waited on the bus, it could

@@ -44,7 +44,7 @@ impl Arbiter {
         (self.owner, self.freed_in) = (None, cycle);
     }
 
-    /// At the end of a cycle, as `blocks/arbiter.v`: an idle lane remembers nothing, and a round
+    /// At the end of a cycle, as `router/arbiter.v`: an idle lane remembers nothing, and a round
     /// goes on only for an input that was waiting before this cycle.
     pub fn grant_ahead(&mut self, contest: Contest, cycle: u32) -> Option<Id> {
         let first = self.waiting.filter(|_| self.owner.is_none())?;
@@ -67,8 +67,8 @@ impl Arbiter {
         Some(self.give(winner, &contest))
     }
 
-    /// Within a cycle, as `choice/prompt_*.v`. The losers must ask again.
-    pub fn grant_promptly(&mut self, contest: Contest) -> Option<Id> {
+    /// Within a cycle, as `adaptive/vc_allocator_*.v`. The losers must ask again.
+    pub fn grant_in_cycle(&mut self, contest: Contest) -> Option<Id> {
         let first = self.waiting?;
         let is_alone = contest.queues[first].request.next.is_none();
         let winner = if is_alone { first } else { self.best(&contest, self.after_latest) };

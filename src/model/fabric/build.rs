@@ -8,8 +8,8 @@ use super::Fabric;
 use super::arbiter::{Arbiter, Request};
 use super::flits::NO_FLIT;
 use super::parts::{
-    Asks, CreditLane, Extras, Inlet, InletKind, Ledger, OutputLane, Port, PortKind, Queue, Socket,
-    Turn,
+    Asks, CreditLane, Extras, Inlet, InletKind, Occupancy, OutputLane, Port, PortKind, Queue,
+    Socket, Turn,
 };
 use super::shared::{Buses, Pool, PoolInput, Replicator};
 use super::table::{Id, Table};
@@ -28,7 +28,7 @@ pub fn build(plan: &Plan) -> Fabric {
         ports: Table([PortKind::Link].into_iter().chain(sources).chain(exits).map(port).collect()),
         entrances: vec![None; netlist.inputs()],
         drivers: vec![None; netlist.links.len()],
-        dice: Table(vec![0]),
+        random: Table(vec![0]),
         ..Fabric::default()
     };
     for (port, link) in (1..).zip(&netlist.ingress) {
@@ -81,7 +81,7 @@ impl Builder<'_> {
             blocks: 0,
             fed_by: Socket::NONE,
             kind,
-            dice: 0,
+            random: 0,
             extras: None,
         })
     }
@@ -92,11 +92,11 @@ impl Builder<'_> {
         &mut extras[id]
     }
 
-    fn add_queue(&mut self, inlet: Id, ledger: Ledger, turns: Id, asks: Asks) -> &mut Queue {
+    fn add_queue(&mut self, inlet: Id, occupancy: Occupancy, turns: Id, asks: Asks) -> &mut Queue {
         let queue = self.parts.queues.add(Queue {
             head: NO_FLIT,
             tail: NO_FLIT,
-            ledger,
+            occupancy,
             inlet,
             turns,
             asks,
@@ -110,10 +110,14 @@ impl Builder<'_> {
     }
 
     /// That of a router's queue.
-    fn ledger(&self) -> Ledger {
+    fn occupancy(&self) -> Occupancy {
         let design = &self.plan.network.design;
         let depth = design.options.queuing.capacity(design.buffer_depth);
-        Ledger::new(design.options.switching, depth, design.options.max_packet_length.unwrap_or(1))
+        Occupancy::new(
+            design.options.switching,
+            depth,
+            design.options.max_packet_length.unwrap_or(1),
+        )
     }
 
     fn add_router(&mut self, router: &Router) {
@@ -134,8 +138,10 @@ impl Builder<'_> {
             let link = link_at(&switch.inputs, &class.inputs[lane.port]);
             self.add_input_lane(class, lane, Lane { link, channel: lane.channel }, turns);
         }
-        let dice = router.seed.map_or(0, |seed| self.parts.dice.add(seed));
-        self.parts.inlets.0[first_inlet as usize..].iter_mut().for_each(|inlet| inlet.dice = dice);
+        let random = router.seed.map_or(0, |seed| self.parts.random.add(seed));
+        self.parts.inlets.0[first_inlet as usize..]
+            .iter_mut()
+            .for_each(|inlet| inlet.random = random);
         if network.design.options.queuing == Queuing::Shared {
             self.add_pool((first_inlet..self.parts.inlets.end()).collect());
         }
@@ -163,7 +169,7 @@ impl Builder<'_> {
                 None if has_several || targets == 1 => Asks::LoneTarget,
                 None => Asks::ByRoute,
             };
-            let queue = self.add_queue(inlet, self.ledger(), first_turn + position, asks);
+            let queue = self.add_queue(inlet, self.occupancy(), first_turn + position, asks);
             queue.is_on_bus_router = class.buses.is_some();
             queue.awaits_bus = class.buses.is_some();
         }
@@ -226,7 +232,7 @@ impl Builder<'_> {
     fn add_credits(&mut self, far: Id, stages: u32) -> Id {
         let lane = self.parts.credit_lanes.end();
         let near = self.add_inlet(self.parts.places[far], InletKind::Credits(lane));
-        self.parts.credit_lanes.add(CreditLane { ledger: self.ledger(), near, far, stages });
+        self.parts.credit_lanes.add(CreditLane { occupancy: self.occupancy(), near, far, stages });
         self.extras(far).credits = Some(lane);
         near
     }
@@ -240,8 +246,8 @@ impl Builder<'_> {
             let queue = InletKind::Queue(self.parts.queues.end());
             let inlet = self.add_inlet(self.parts.places[next], queue);
             let turn = self.parts.turns.add(plain_turn(lane, 0));
-            let ledger = Ledger::new(Switching::Wormhole, STAGE_DEPTH, 1);
-            self.add_queue(inlet, ledger, turn, Asks::LoneTarget);
+            let occupancy = Occupancy::new(Switching::Wormhole, STAGE_DEPTH, 1);
+            self.add_queue(inlet, occupancy, turn, Asks::LoneTarget);
             inlet
         };
         lanes.zip(next).map(add_channel).collect()

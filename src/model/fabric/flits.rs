@@ -13,7 +13,7 @@ pub struct Flit {
     pub is_last: bool,
     pub is_broadcast: bool,
     /// What its route depends on besides its address: for a copy of a broadcast the target, and
-    /// otherwise the router's dice as they fell when it came in.
+    /// otherwise the router's random word when it came in.
     pub note: u32,
 }
 

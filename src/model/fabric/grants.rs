@@ -18,7 +18,7 @@ impl Running<'_> {
         arbiter.release(self.cycle);
         self.work.contested_lanes.push_if(arbiter.waiting.is_some(), lane);
         let queue = &mut self.parts.queues[owner];
-        queue.has_asked = queue.ledger.offers();
+        queue.has_asked = queue.occupancy.offers();
         self.work.asking.push_if(queue.has_asked, owner);
         if let Asks::InTurn(turn) = queue.asks {
             let reader = self.parts.turns[turn].to;
@@ -91,7 +91,7 @@ impl Running<'_> {
         self.offer_if(can_send, socket);
     }
 
-    /// As `choice/chooser.v`: each packet that picks its way asks for a lane that is open, and may
+    /// As `adaptive/output_selector.v`: each packet that picks its way asks for a lane that is open, and may
     /// have it in this very cycle.
     pub(super) fn choose_lanes(&mut self) {
         let mut undecided = mem::take(&mut self.work.undecided);
@@ -101,7 +101,7 @@ impl Running<'_> {
         while let Some(lane) = self.work.contested_lanes.pop() {
             let Fabric { lanes, queues, turns, .. } = &mut self.parts;
             let contest = Contest { queues, turns, policy: self.policy };
-            let Some(winner) = lanes[lane].arbiter.grant_promptly(contest) else { continue };
+            let Some(winner) = lanes[lane].arbiter.grant_in_cycle(contest) else { continue };
             let queue = &mut queues[winner];
             queue.asks = Asks::ByChoice { favoured: queue.request.turn - queue.turns + 1 };
             self.connect(winner, lane);

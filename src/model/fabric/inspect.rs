@@ -19,7 +19,7 @@ pub struct Wait {
 impl Running<'_> {
     fn flits_in(&self, queue: &Queue) -> impl Iterator<Item = Flit> {
         let list = successors(Some(queue.head), |&flit| Some(self.flits.behind[flit]));
-        list.take(queue.ledger.flits()).map(|flit| self.flits.all[flit])
+        list.take(queue.occupancy.flits()).map(|flit| self.flits.all[flit])
     }
 
     /// The lane that holds a packet's first flit.

@@ -63,7 +63,7 @@ pub struct Fabric {
     pools: Table<Pool>,
     buses: Table<Buses>,
     /// A dummy, and the random word of each router that has one.
-    dice: Table<u32>,
+    random: Table<u32>,
     /// The netlist's lane that each inlet lies on.
     places: Table<Lane>,
     /// The inlet of each source, unless it may send to nobody.
@@ -149,7 +149,7 @@ impl<'a> Running<'a> {
         self.free_lanes();
         self.ask_for_lanes();
         self.grant_lanes();
-        self.throw_dice();
+        self.step_prngs();
         self.cycle += 1;
     }
 
@@ -210,9 +210,9 @@ impl<'a> Running<'a> {
         self.parts.lanes[lane].arbiter.owner.expect("only an owner offers a flit")
     }
 
-    /// As `choice/dice.v` does.
-    fn throw_dice(&mut self) {
-        for word in &mut self.parts.dice.0 {
+    /// As `adaptive/prng.v` does.
+    fn step_prngs(&mut self) {
+        for word in &mut self.parts.random.0 {
             *word ^= *word << 13;
             *word ^= *word >> 17;
             *word ^= *word << 5;

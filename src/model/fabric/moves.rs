@@ -23,10 +23,10 @@ impl Running<'_> {
         let (flit, inlet) = (queue.head, queue.inlet);
         let is_last = self.flits.all[flit].is_last;
         queue.head = self.flits.behind[flit];
-        let made_room = queue.ledger.pop(is_last);
+        let made_room = queue.occupancy.pop(is_last);
         queue.awaits_bus = queue.is_on_bus_router;
         queue.holds = select_unpredictable(is_last, Socket::NONE, *socket);
-        let goes_on = queue.ledger.offers() & !is_last & !queue.awaits_bus;
+        let goes_on = queue.occupancy.offers() & !is_last & !queue.awaits_bus;
         port.offering &= !(socket.bit * u16::from(!goes_on));
         let stays = port.keeps_to_packet & !is_last;
         port.favoured = (socket.bit << u16::from(!stays)).wrapping_neg();
@@ -74,8 +74,8 @@ impl Running<'_> {
     #[inline(always)]
     fn receive(&mut self, inlet: Id, id: Id) {
         let flit = &mut self.flits.all[id];
-        let Inlet { dice, extras, .. } = self.parts.inlets[inlet];
-        flit.note = if flit.is_broadcast { 0 } else { self.parts.dice[dice] };
+        let Inlet { random, extras, .. } = self.parts.inlets[inlet];
+        flit.note = if flit.is_broadcast { 0 } else { self.parts.random[random] };
         if let Some(extras) = extras {
             let (flit, extras) = (*flit, &self.parts.extras[extras]);
             let (is_gated, replicator) = (extras.is_gated, extras.replicator);
@@ -101,7 +101,7 @@ impl Running<'_> {
             }
             InletKind::Credits(lane) => {
                 let lane = &mut self.parts.credit_lanes[lane];
-                let is_full = lane.ledger.push(self.flits.all[flit].is_last);
+                let is_full = lane.occupancy.push(self.flits.all[flit].is_last);
                 let (stages, far) = (lane.stages, lane.far);
                 self.schedule(stages, Event::Arrive { inlet: far, flit });
                 is_full
@@ -120,11 +120,11 @@ impl Running<'_> {
     #[inline(always)]
     fn push(&mut self, id: Id, flit: Id) -> bool {
         let queue = &mut self.parts.queues[id];
-        let was_empty = queue.ledger.flits() == 0;
+        let was_empty = queue.occupancy.flits() == 0;
         self.flits.behind[select_unpredictable(was_empty, NO_FLIT, queue.tail)] = flit;
         (queue.head, queue.tail) = (select_unpredictable(was_empty, flit, queue.head), flit);
-        let is_full = queue.ledger.push(self.flits.all[flit].is_last);
-        let (offers, holds) = (queue.ledger.offers(), queue.holds);
+        let is_full = queue.occupancy.push(self.flits.all[flit].is_last);
+        let (offers, holds) = (queue.occupancy.offers(), queue.holds);
         self.work.asking.push_if(offers & !queue.has_asked, id);
         queue.has_asked |= offers;
         let can_send = offers & !queue.awaits_bus;
@@ -145,7 +145,7 @@ impl Running<'_> {
                 Event::Arrive { inlet, flit } => self.receive(inlet, flit),
                 Event::Open { inlet } => self.unblock(inlet),
                 Event::Credit { lane, is_last } => {
-                    if self.parts.credit_lanes[lane].ledger.pop(is_last) {
+                    if self.parts.credit_lanes[lane].occupancy.pop(is_last) {
                         self.unblock(self.parts.credit_lanes[lane].near);
                     }
                 }

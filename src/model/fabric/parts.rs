@@ -9,7 +9,7 @@ use crate::design::checked::Switching;
 
 /// Counts a queue's flits, and knows when the switching lets one in or out.
 #[derive(Clone)]
-pub struct Ledger {
+pub struct Occupancy {
     flits: u16,
     /// The last flits among them.
     packets: u16,
@@ -20,7 +20,7 @@ pub struct Ledger {
     stores_packets: bool,
 }
 
-impl Ledger {
+impl Occupancy {
     pub fn new(switching: Switching, depth: usize, longest: usize) -> Self {
         let reserves_packets = switching == Switching::CutThrough;
         Self {
@@ -69,8 +69,8 @@ pub struct Inlet {
     pub blocks: u32,
     pub fed_by: Socket,
     pub kind: InletKind,
-    /// Its router's dice, or the dummy.
-    pub dice: Id,
+    /// Its router's random word, or the dummy.
+    pub random: Id,
     /// `None` if it is a bare queue or a sink.
     pub extras: Option<Id>,
 }
@@ -106,7 +106,7 @@ pub struct Queue {
     /// Its oldest and its youngest flit, if it has any.
     pub head: Id,
     pub tail: Id,
-    pub ledger: Ledger,
+    pub occupancy: Occupancy,
     pub inlet: Id,
     /// The first of its turns, of which it has one for each target.
     pub turns: Id,
@@ -191,7 +191,7 @@ pub enum PortKind {
 #[derive(Clone)]
 pub struct CreditLane {
     /// That of the far queue, as far as the sender can know.
-    pub ledger: Ledger,
+    pub occupancy: Occupancy,
     pub near: Id,
     pub far: Id,
     pub stages: u32,

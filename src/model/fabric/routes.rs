@@ -13,7 +13,7 @@ const MOST_REMEMBERED: usize = 1 << 21;
 
 pub struct Routes {
     address: Address,
-    /// The digits of each tag, and after them a place for the dice.
+    /// The digits of each tag, and after them a place for the random word.
     digits: Vec<u32>,
     tags: usize,
     /// For each input lane of each class.
@@ -22,23 +22,25 @@ pub struct Routes {
     constants: Vec<u32>,
     /// For each inlet of a router: its route, and its router's first constant.
     inlets: Table<(u32, u32)>,
-    throws_dice: bool,
+    needs_prng: bool,
 }
 
 impl Routes {
     pub fn new(plan: &Plan) -> Self {
         let address = plan.network.netlist().address.clone();
         let tags = address.tags(plan.network.outputs());
-        let dice = Expr::Dest(address.digits.len());
-        let read_dice = |leaf: &Expr| match leaf {
-            Expr::Throw(die) => (&dice >> die.lowest_bit as usize) & (die.faces() as usize - 1),
+        let random = Expr::Dest(address.digits.len());
+        let read_random = |leaf: &Expr| match leaf {
+            Expr::Random(bits) => {
+                (&random >> bits.lowest_bit as usize) & (bits.values() as usize - 1)
+            }
             _ => leaf.clone(),
         };
         let (mut routes, mut first_routes) = (Vec::new(), Vec::new());
         for class in &plan.classes {
             first_routes.push(routes.len() as u32);
             let lanes = class.input_lanes.iter();
-            routes.extend(lanes.map(|lane| lane.route.map(&|expr| expr.substitute(&read_dice))));
+            routes.extend(lanes.map(|lane| lane.route.map(&|expr| expr.substitute(&read_random))));
         }
         let (mut constants, mut inlets) = (Vec::new(), Vec::new());
         for router in &plan.routers {
@@ -52,7 +54,7 @@ impl Routes {
             routes,
             constants,
             inlets: Table(inlets),
-            throws_dice: plan.classes.iter().any(|class| class.throws_dice()),
+            needs_prng: plan.classes.iter().any(|class| class.needs_prng()),
             address,
             tags,
         }
@@ -74,7 +76,7 @@ pub struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     pub fn new(routes: &'a Routes) -> Self {
         let entries = routes.inlets.0.len() * routes.tags;
-        let remembers = entries <= MOST_REMEMBERED && !routes.throws_dice;
+        let remembers = entries <= MOST_REMEMBERED && !routes.needs_prng;
         let known = vec![0; if remembers { entries } else { 0 }];
         let (offers, offer_ids, scratch) = Default::default();
         Self { routes, digits: routes.digits.clone(), known, offers, offer_ids, scratch }
@@ -109,11 +111,11 @@ impl<'a> Decoder<'a> {
         &self.offers[offer]
     }
 
-    fn work_out(&mut self, inlet: Id, tag: usize, dice: u32) -> Option<u32> {
+    fn work_out(&mut self, inlet: Id, tag: usize, random: u32) -> Option<u32> {
         let (route, constants) = self.routes.inlets[inlet];
         let count = self.routes.address.digits.len() + 1;
         let dest = &mut self.digits[tag * count..][..count];
-        dest[count - 1] = dice;
+        dest[count - 1] = random;
         let place = &self.routes.constants[constants as usize..];
         let situation = Situation { dest, place, in_port: 0, in_channel: 0 };
         let holds = |condition: &Expr| condition.evaluate(&situation) != 0;

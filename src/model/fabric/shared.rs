@@ -9,7 +9,7 @@ use super::parts::OutputLane;
 use super::table::Id;
 use crate::design::checked::Arbiter as Policy;
 
-/// As `blocks/buses.v`. Which bus a flit takes makes no difference, so they are only counted.
+/// As `router/buses.v`. Which bus a flit takes makes no difference, so they are only counted.
 #[derive(Clone)]
 pub struct Buses {
     pub count: usize,
@@ -20,7 +20,7 @@ pub struct Buses {
     pub wanting: Vec<Id>,
 }
 
-/// As `blocks/pool.v`. Its slots too are only counted.
+/// As `router/shared_buffer.v`. Its slots too are only counted.
 #[derive(Clone)]
 pub struct Pool {
     pub free: usize,
@@ -37,7 +37,7 @@ pub struct PoolInput {
     pub released: bool,
 }
 
-/// As `blocks/replicator.v`.
+/// As `router/replicator.v`.
 #[derive(Clone)]
 pub struct Replicator {
     pub inlet: Id,
@@ -59,7 +59,7 @@ impl Running<'_> {
                 let queue = &self.parts.queues[owner];
                 if !queue.awaits_bus {
                     free -= 1;
-                } else if queue.ledger.offers() && (!is_internal || has_room) {
+                } else if queue.occupancy.offers() && (!is_internal || has_room) {
                     wanting.push(owner);
                 }
             }

@@ -1,7 +1,7 @@
 //! Handshaken channels of fields.
 
 use crate::hardware::{Instance, Signal};
-use crate::system::Cargo;
+use crate::system::MessageClass;
 use crate::system::field::Field::{self, *};
 use crate::system::layout::bits_for;
 
@@ -81,7 +81,7 @@ impl Channel {
 pub struct Path {
     pub is_write: bool,
     pub request: Channel,
-    pub answer: Channel,
+    pub response: Channel,
 }
 
 impl Path {
@@ -90,10 +90,10 @@ impl Path {
     }
 
     /// The planes of the requests and of the responses.
-    pub fn cargoes(is_write: bool) -> [Cargo; 2] {
+    pub fn classes(is_write: bool) -> [MessageClass; 2] {
         match is_write {
-            true => [Cargo::Writes, Cargo::WriteResponses],
-            false => [Cargo::Reads, Cargo::ReadResponses],
+            true => [MessageClass::Writes, MessageClass::WriteResponses],
+            false => [MessageClass::Reads, MessageClass::ReadResponses],
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Adapter, Capacity, Channel, Path};
 use crate::hardware::Signal;
-use crate::hardware::blocks::{CROSSING, HOLD, READ_CONVERTER, WRITE_CONVERTER};
+use crate::hardware::blocks::{CDC_FIFO, READ_CONVERTER, REGISTER_SLICE, WRITE_CONVERTER};
 use crate::system::field::Field::*;
 use crate::system::layout::bits_for;
 
@@ -11,7 +11,8 @@ pub const PAGE: usize = 12;
 
 impl Adapter<'_> {
     pub fn hold(&mut self, name: &str, request: &Channel) -> Channel {
-        let mut block = self.module.block(&HOLD, name, &[("WIDTH", request.packed().width())]);
+        let mut block =
+            self.module.block(&REGISTER_SLICE, name, &[("WIDTH", request.packed().width())]);
         let mut held = request.beyond(&block);
         held.pass_through(&mut block);
         self.module.add(block, [("data_i", request.packed()), ("data_o", held.packed())]);
@@ -29,7 +30,7 @@ impl Adapter<'_> {
         entries: usize,
     ) -> Channel {
         let parameters = [("WIDTH", near.packed().width()), ("BITS", bits_for(entries))];
-        let mut block = self.module.block(&CROSSING, format!("{name}_crossing"), &parameters);
+        let mut block = self.module.block(&CDC_FIFO, format!("{name}_crossing"), &parameters);
         let [own, network] =
             if inward { ["in_clk_i", "out_clk_i"] } else { ["out_clk_i", "in_clk_i"] };
         self.own.drive(&mut block, own);
@@ -49,10 +50,16 @@ impl Adapter<'_> {
         self.module
             .comment(format!("The {name}s cross between the clock `{clock}` and the network's."));
         let [data, other] = capacity.crossing;
-        let (request, answer) = if path.is_write { (data, other) } else { (other, data) };
+        let (request, response) = if path.is_write { (data, other) } else { (other, data) };
         Path {
             request: self.cross(name, &path.request, true, inward, request),
-            answer: self.cross(&format!("{name}_answer"), &path.answer, false, !inward, answer),
+            response: self.cross(
+                &format!("{name}_response"),
+                &path.response,
+                false,
+                !inward,
+                response,
+            ),
             is_write: path.is_write,
         }
     }
@@ -66,7 +73,7 @@ impl Adapter<'_> {
         single: bool,
         capacity: Capacity,
     ) -> Path {
-        let (name, Path { is_write, mut request, answer }) = (path.name(), path);
+        let (name, Path { is_write, mut request, response }) = (path.name(), path);
         let beats = if single { ", one beat each" } else { "" };
         self.module.comment(format!("The {name}s go from {from} bits to {to}{beats}, in order."));
         let (id, address, gaps) = (request.get(Id).padded(), request.get(Addr), request.get(Gaps));
@@ -89,10 +96,15 @@ impl Adapter<'_> {
         request.set(Lock, Signal::zeros(1));
         [Len, Size, Burst].into_iter().for_each(|field| request.transform(field, &mut block));
 
-        let (valid, ready) = (block.net("answer_valid_i"), block.net("answer_ready_o"));
-        let mut inner = Channel { valid, ready, fields: vec![(Resp, block.net("answer_resp_i"))] };
-        block.connect("answer_valid_o", &answer.valid).connect("answer_ready_i", &answer.ready);
-        block.connect("answer_resp_o", &answer.get(Resp)).connect("answer_id_o", &answer.get(Id));
+        let (valid, ready) = (block.net("response_valid_i"), block.net("response_ready_o"));
+        let mut inner =
+            Channel { valid, ready, fields: vec![(Resp, block.net("response_resp_i"))] };
+        block
+            .connect("response_valid_o", &response.valid)
+            .connect("response_ready_i", &response.ready);
+        block
+            .connect("response_resp_o", &response.get(Resp))
+            .connect("response_id_o", &response.get(Id));
         if is_write {
             let mapped = Some(request.get(Mapped)).filter(|mapped| mapped.width() > 0);
             block.connect("mapped_i", &mapped.unwrap_or(Signal::high()));
@@ -101,10 +113,10 @@ impl Adapter<'_> {
         } else {
             let moved = block.connect("gaps_i", &gaps.resized(from / 8)).net("gaps_o");
             request.set(Gaps, if gaps.width() > 0 { moved } else { gaps });
-            inner.set(Data, block.net("answer_data_i"));
+            inner.set(Data, block.net("response_data_i"));
             block
-                .connect("answer_data_o", &answer.get(Data))
-                .connect("answer_last_o", &answer.get(Last));
+                .connect("response_data_o", &response.get(Data))
+                .connect("response_last_o", &response.get(Last));
         }
         self.module.add(block, []);
         if single {
@@ -112,6 +124,6 @@ impl Adapter<'_> {
                 .into_iter()
                 .for_each(|it| request.set(it, Channel::single_beat(to).get(it)));
         }
-        Path { is_write, request, answer: inner }
+        Path { is_write, request, response: inner }
     }
 }

@@ -4,7 +4,7 @@ use super::convert::PAGE;
 use super::{Adapter, Channel};
 use crate::hardware::Signal;
 use crate::hardware::blocks::BURST_SPAN;
-use crate::system::Cargo;
+use crate::system::MessageClass;
 use crate::system::field::Field::*;
 
 /// The condition `low <= value <= high`, on no more bits than decide it.
@@ -56,7 +56,7 @@ impl Adapter<'_> {
                 target.index,
             ));
         }
-        let width = self.tap_width(Cargo::Reads, "s_axis_tdest");
+        let width = self.tap_width(MessageClass::Reads, "s_axis_tdest");
         request.set(Dest, self.choose(format!("{name}_dest"), width, &hits));
         let mapped = Signal::any_of(hits.into_iter().map(|(hit, _)| hit));
         request.set(Mapped, self.module.define(format!("{name}_mapped"), mapped));

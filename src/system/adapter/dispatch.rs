@@ -2,7 +2,7 @@
 
 use super::{Adapter, Capacity, Channel, Path};
 use crate::hardware::Signal;
-use crate::hardware::blocks::{DECODE_ERROR, ORDER};
+use crate::hardware::blocks::{DECODE_ERROR, ID_TRACKER};
 use crate::system::field::Field::*;
 use crate::system::layout::SLOT_BITS;
 
@@ -29,15 +29,15 @@ impl Adapter<'_> {
 
         self.module.comment(format!("Unmapped {name}s end here. The others keep their order."));
         let tag = Signal::concat([&path.request.get(Dest), &kept_id]);
-        let answer_tag = Signal::net(format!("{name}_answer_tag"), tag.width());
+        let response_tag = Signal::net(format!("{name}_response_tag"), tag.width());
         let idle = Signal::net(format!("{name}_idle"), 1);
         let carried_id = arrived.get(Id).slice(0, carried);
-        arrived.set(Id, Signal::concat([&answer_tag.slice(0, kept_id.width()), &carried_id]));
+        arrived.set(Id, Signal::concat([&response_tag.slice(0, kept_id.width()), &carried_id]));
         self.refuse_unmapped(&mut path, &arrived, &idle);
 
-        let ends = [arrived.valid.clone(), path.answer.ready.clone(), arrived.get(Last)];
+        let ends = [arrived.valid.clone(), path.response.ready.clone(), arrived.get(Last)];
         let ends = Signal::all_of(ends.into_iter().filter(|bit| !bit.is_constant()));
-        let answered = self.module.define(format!("{name}_answered"), ends);
+        let responded = self.module.define(format!("{name}_responded"), ends);
         let (request, slot_bits) = (&mut path.request, carried.min(SLOT_BITS));
         let parameters = [
             ("SLOTS", 1 << slot_bits),
@@ -45,15 +45,15 @@ impl Adapter<'_> {
             ("TAG", tag.width()),
             ("COUNT", count_bits),
         ];
-        let mut block = self.module.block(&ORDER, format!("{name}_order"), &parameters);
+        let mut block = self.module.block(&ID_TRACKER, format!("{name}_order"), &parameters);
         request.pass_through(&mut block);
         let ports = [
             ("last_i", request.get(Last)),
             ("tag_i", tag),
             ("slot_i", id.slice(0, slot_bits).padded()),
-            ("answered_i", answered),
-            ("answer_slot_i", carried_id.slice(0, slot_bits).padded()),
-            ("answer_tag_o", answer_tag),
+            ("responded_i", responded),
+            ("response_slot_i", carried_id.slice(0, slot_bits).padded()),
+            ("response_tag_o", response_tag),
             ("idle_o", idle),
         ];
         self.module.add(block, ports);
@@ -63,37 +63,37 @@ impl Adapter<'_> {
             let exclusive = request.get(Lock) & !kept_id.any_set();
             request.set(Lock, self.module.define(format!("{name}_exclusive"), exclusive));
         }
-        self.send(Path::cargoes(path.is_write)[0], request, request.get(Last));
+        self.send(Path::classes(path.is_write)[0], request, request.get(Last));
     }
 
     /// The responses from the plane. Read data goes straight on, and is zero with a DECERR.
     fn arrivals(&mut self, path: &Path) -> Channel {
-        let (cargo, name) = (Path::cargoes(path.is_write)[1], format!("{}_answer", path.name()));
-        let mut arrived = self.receive(cargo, Channel::default(), &name);
-        if !has_long_answers(path) {
+        let (class, name) = (Path::classes(path.is_write)[1], format!("{}_response", path.name()));
+        let mut arrived = self.receive(class, Channel::default(), &name);
+        if !has_long_responses(path) {
             arrived.set(Last, Signal::high());
         }
-        self.module.assign(&arrived.ready, &path.answer.ready);
+        self.module.assign(&arrived.ready, &path.response.ready);
         if !path.is_write {
             self.module
-                .assign(path.answer.get(Data), arrived.get(Data).gated(arrived.valid.clone()));
+                .assign(path.response.get(Data), arrived.get(Data).gated(arrived.valid.clone()));
         }
         arrived
     }
 
     fn refuse_unmapped(&mut self, path: &mut Path, arrived: &Channel, idle: &Signal) {
-        let (name, is_long) = (path.name(), has_long_answers(path));
+        let (name, is_long) = (path.name(), has_long_responses(path));
         // In a system with bursts, the subordinates' converters leave out writes without strobes.
         let has_empties = path.is_write && !self.system.layout.bursts;
-        let Path { request, answer, .. } = path;
+        let Path { request, response, .. } = path;
         let id = request.get(Id).padded();
         let parameters =
             [("ID", id.width()), ("BURSTS", is_long.into()), ("EMPTIES", has_empties.into())];
         let mut block = self.module.block(&DECODE_ERROR, format!("{name}_error"), &parameters);
         request.pass_through(&mut block);
         for field in [Id, Resp, Last] {
-            block.connect(&format!("answer_{field}_i"), &arrived.get(field).padded());
-            block.connect(&format!("answer_{field}_o"), &answer.get(field));
+            block.connect(&format!("response_{field}_i"), &arrived.get(field).padded());
+            block.connect(&format!("response_{field}_o"), &response.get(field));
         }
         let ports = [
             ("mapped_i", request.get(Mapped)),
@@ -102,14 +102,14 @@ impl Adapter<'_> {
             ("len_i", if is_long { request.get(Len) } else { Signal::zeros(8) }),
             ("id_i", id),
             ("idle_i", idle.clone()),
-            ("answer_valid_i", arrived.valid.clone()),
-            ("answer_valid_o", answer.valid.clone()),
-            ("answer_ready_i", answer.ready.clone()),
+            ("response_valid_i", arrived.valid.clone()),
+            ("response_valid_o", response.valid.clone()),
+            ("response_ready_i", response.ready.clone()),
         ];
         self.module.add(block, ports);
     }
 }
 
-fn has_long_answers(path: &Path) -> bool {
+fn has_long_responses(path: &Path) -> bool {
     !path.is_write && path.request.has_bursts()
 }

@@ -10,15 +10,15 @@ mod subordinate;
 pub use channel::{Channel, Path};
 
 use super::field::Field::*;
-use super::{Cargo, Interconnect};
-use crate::design::checked::Endpoint;
+use super::{Interconnect, MessageClass};
 use crate::hardware::plane::StreamPorts;
 use crate::hardware::{Builder, Domain, Library, Signal};
+use crate::system::endpoint::Endpoint;
 
 /// A port of an adapter that connects to a plane.
 pub struct Tap {
     pub port: String,
-    pub cargo: Cargo,
+    pub class: MessageClass,
     pub plane_port: &'static str,
 }
 
@@ -39,7 +39,7 @@ pub struct Adapter<'a> {
     pub module: Builder<'a>,
     /// The endpoint's own clock, which may be the network's.
     own: Domain,
-    planes: &'a [(Cargo, StreamPorts)],
+    planes: &'a [(MessageClass, StreamPorts)],
     pub taps: Vec<Tap>,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Adapter<'a> {
     pub fn new(
         library: &'a Library,
         system: &'a Interconnect,
-        planes: &'a [(Cargo, StreamPorts)],
+        planes: &'a [(MessageClass, StreamPorts)],
         index: usize,
     ) -> Self {
         let (mut module, endpoint) = (Builder::clocked(library), &system.endpoints[index]);
@@ -67,27 +67,27 @@ impl<'a> Adapter<'a> {
     }
 
     /// The bits that an endpoint has of a plane's port, or 0 if it has no such port.
-    pub fn tap_width(&self, cargo: Cargo, plane_port: &str) -> usize {
-        let ports = self.planes.iter().filter(|it| it.0 == cargo).flat_map(|it| &it.1.0);
+    pub fn tap_width(&self, class: MessageClass, plane_port: &str) -> usize {
+        let ports = self.planes.iter().filter(|it| it.0 == class).flat_map(|it| &it.1.0);
         ports.filter(|port| port.wire.name == plane_port).map(|port| port.each).sum()
     }
 
     /// A port to a plane's port. Its name has one word for the channel, so that it cannot
     /// collide in the top module with a name that a user chose.
-    pub fn tap(&mut self, cargo: Cargo, plane_port: &'static str) -> Signal {
+    pub fn tap(&mut self, class: MessageClass, plane_port: &'static str) -> Signal {
         let is_sent = !plane_port.starts_with("m_");
-        let channel = ["w", "b", "ar", "r", if is_sent { "tx" } else { "rx" }][cargo as usize];
+        let channel = ["w", "b", "ar", "r", if is_sent { "tx" } else { "rx" }][class as usize];
         let signal = plane_port.rsplit('_').next().unwrap_or(plane_port);
         let is_input = is_sent == matches!(signal, "tready" | "error");
         let port = format!("{channel}_{signal}_{}", if is_input { "i" } else { "o" });
-        self.taps.push(Tap { port: port.clone(), cargo, plane_port });
-        self.module.port(port, self.tap_width(cargo, plane_port), is_input)
+        self.taps.push(Tap { port: port.clone(), class, plane_port });
+        self.module.port(port, self.tap_width(class, plane_port), is_input)
     }
 
     /// Sends a channel into a plane.
-    pub fn send(&mut self, cargo: Cargo, channel: &Channel, last: Signal) {
-        self.module.comment(format!("Into the plane of {}.", cargo.name().replace('_', " ")));
-        let fields = self.system.layout.fields(cargo).into_iter();
+    pub fn send(&mut self, class: MessageClass, channel: &Channel, last: Signal) {
+        self.module.comment(format!("Into the plane of {}.", class.name().replace('_', " ")));
+        let fields = self.system.layout.fields(class).into_iter();
         let payload =
             Signal::concat(fields.map(|(field, width)| channel.get(field).resized(width)));
         for (port, value) in [
@@ -99,21 +99,21 @@ impl<'a> Adapter<'a> {
             ("s_axis_tuser", channel.get(User)),
             ("s_axis_tbroadcast", channel.get(Broadcast)),
         ] {
-            let tap = self.tap(cargo, port);
+            let tap = self.tap(class, port);
             self.module.assign(tap, value);
         }
-        let ready = self.tap(cargo, "s_axis_tready");
+        let ready = self.tap(class, "s_axis_tready");
         self.module.assign(&channel.ready, ready);
     }
 
     /// What comes out of a plane, laid over the fields of `channel`.
-    pub fn receive(&mut self, cargo: Cargo, mut channel: Channel, name: &str) -> Channel {
-        self.module.comment(format!("Out of the plane of {}.", cargo.name().replace('_', " ")));
-        channel.valid = self.tap(cargo, "m_axis_tvalid");
-        channel.ready = self.tap(cargo, "m_axis_tready");
-        let payload = self.tap(cargo, "m_axis_tdata");
+    pub fn receive(&mut self, class: MessageClass, mut channel: Channel, name: &str) -> Channel {
+        self.module.comment(format!("Out of the plane of {}.", class.name().replace('_', " ")));
+        channel.valid = self.tap(class, "m_axis_tvalid");
+        channel.ready = self.tap(class, "m_axis_tready");
+        let payload = self.tap(class, "m_axis_tdata");
         let mut end = payload.width();
-        for (field, width) in self.system.layout.fields(cargo) {
+        for (field, width) in self.system.layout.fields(class) {
             end -= width;
             channel.set(
                 field,

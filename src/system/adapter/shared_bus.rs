@@ -41,12 +41,12 @@ impl Adapter<'_> {
         ];
         let mut block = self.module.block(&SHARED_BUS, "bus", &parameters);
         let errors = [("b", write), ("r", read)].map(|(channel, path)| {
-            let (name, Path { request, answer, .. }) = (path.name(), path);
+            let (name, Path { request, response, .. }) = (path.name(), path);
             block.connect(&format!("{name}_valid_i"), &request.valid);
             block.connect(&format!("{name}_ready_o"), &request.ready);
-            block.connect(&format!("{channel}_valid_o"), &answer.valid);
-            block.connect(&format!("{channel}_ready_i"), &answer.ready);
-            (answer.get(Resp), block.net(&format!("{channel}_error_o")))
+            block.connect(&format!("{channel}_valid_o"), &response.valid);
+            block.connect(&format!("{channel}_ready_i"), &response.ready);
+            (response.get(Resp), block.net(&format!("{channel}_error_o")))
         });
         let [cyc, stb, we, stall, ack, err, read_data] =
             ["cyc_o", "stb_o", "we_o", "stall_i", "ack_i", "err_i", "data_i"]
@@ -57,7 +57,7 @@ impl Adapter<'_> {
         let ports = [
             ("write_i", written),
             ("read_i", packed(&read.request, read_lanes)),
-            ("r_data_o", read.answer.get(Data)),
+            ("r_data_o", read.response.get(Data)),
             ("request_o", Signal::concat(&parts)),
         ];
         self.module.add(block, ports);

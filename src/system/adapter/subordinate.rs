@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Adapter, Capacity, Channel, Path};
 use crate::hardware::Signal;
-use crate::hardware::blocks::TRACKER;
+use crate::hardware::blocks::ID_QUEUE;
 use crate::system::field::Field::*;
 use crate::system::layout::bits_for;
 
@@ -34,37 +34,37 @@ impl Adapter<'_> {
     /// A plane's requests, with the manager's number above each ID, and the way back by that number.
     fn arrive(&mut self, is_write: bool) -> Path {
         let (system, name) = (self.system, if is_write { "write" } else { "read" });
-        let [inward, homeward] = Path::cargoes(is_write);
+        let [inward, homeward] = Path::classes(is_write);
         let mut request =
             self.receive(inward, Channel::single_beat(system.design.data_width), name);
         if is_write && system.layout.bursts {
             request.set(Last, self.tap(inward, "m_axis_tlast"));
         }
         request.set(Addr, request.get(Addr).slice(0, system.layout.offset_in(self.endpoint)));
-        let places = system.senders(self.index).map(|manager| manager.index).collect_vec();
-        let bits = bits_for(places.len());
+        let indices = system.senders(self.index).map(|manager| manager.index).collect_vec();
+        let bits = bits_for(indices.len());
         let source = if bits > 0 { self.tap(inward, "m_axis_tid") } else { Signal::default() };
-        let numbers = places.iter().copied().zip(0..).collect_vec();
+        let numbers = indices.iter().copied().zip(0..).collect_vec();
         let manager = self.translate(format!("{name}_manager"), &source, bits, &numbers);
         request.set(Id, Signal::concat([manager, request.get(Id)]));
 
         let net = |signal: &dyn std::fmt::Display, width| {
-            Signal::net(format!("{name}_answer_{signal}"), width)
+            Signal::net(format!("{name}_response_{signal}"), width)
         };
-        let mut answer =
+        let mut response =
             Channel { valid: net(&"valid", 1), ready: net(&"ready", 1), fields: Vec::new() };
         let others = system.layout.fields(homeward).into_iter().filter(|it| it.0 != Id);
         for (field, width) in [(Id, request.get(Id).width())].into_iter().chain(others) {
-            answer.set(field, net(&field, width));
+            response.set(field, net(&field, width));
         }
-        let (mut sent, manager) = (answer.clone(), answer.get(Id).above(system.layout.id));
-        let (width, places) = (
+        let (mut sent, manager) = (response.clone(), response.get(Id).above(system.layout.id));
+        let (width, indices) = (
             self.tap_width(homeward, "s_axis_tdest"),
-            places.into_iter().enumerate().collect_vec(),
+            indices.into_iter().enumerate().collect_vec(),
         );
-        sent.set(Dest, self.translate(format!("{name}_answer_dest"), &manager, width, &places));
+        sent.set(Dest, self.translate(format!("{name}_response_dest"), &manager, width, &indices));
         self.send(homeward, &sent, Signal::high());
-        Path { is_write, request, answer }
+        Path { is_write, request, response }
     }
 
     /// The value that a table gives for a key.
@@ -93,15 +93,18 @@ impl Adapter<'_> {
         }
         self.module
             .comment(format!("The {name}s are answered in order, so a queue tells whose each is."));
-        let answered =
-            self.module.define(format!("{name}_answered"), &path.answer.valid & &path.answer.ready);
+        let responded = self
+            .module
+            .define(format!("{name}_responded"), &path.response.valid & &path.response.ready);
         let parameters = [("TAG", tag.width()), ("DEPTH", depth)];
-        let mut block = self.module.block(&TRACKER, format!("{name}_tracker"), &parameters);
+        let mut block = self.module.block(&ID_QUEUE, format!("{name}_tracker"), &parameters);
         path.request.pass_through(&mut block);
-        self.module
-            .add(block, [("tag_i", tag), ("answered_i", answered), ("tag_o", path.answer.get(Id))]);
+        self.module.add(
+            block,
+            [("tag_i", tag), ("responded_i", responded), ("tag_o", path.response.get(Id))],
+        );
         path.request.set(Id, Signal::default());
-        path.answer.set(Id, Signal::default());
+        path.response.set(Id, Signal::default());
         path
     }
 }

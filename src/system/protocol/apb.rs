@@ -1,6 +1,6 @@
 //! APB, for subordinates.
 
-use super::Protocol;
+use super::{Protocol, Traits};
 use crate::hardware::Signal;
 use crate::hardware::blocks::APB_PHASES;
 use crate::system::adapter::{Adapter, Capacity};
@@ -8,6 +8,10 @@ use crate::system::adapter::{Adapter, Capacity};
 pub struct Apb;
 
 impl Protocol for Apb {
+    fn traits(&self) -> &'static Traits {
+        &Traits { name: "apb", widths: 8..=32, can_manage: false, model: "apb", ..Traits::BUS }
+    }
+
     fn adapt(&self, adapter: &mut Adapter) {
         let paths = adapter.subordinate(false, Capacity { converter: 1, crossing: [2, 2] });
         adapter.in_own_clock(|adapter| {
@@ -35,7 +39,7 @@ impl Protocol for Apb {
                 ("ack_o", bus.ack),
                 ("err_o", bus.err),
             ];
-            module.place(&APB_PHASES, "phases", &[], ports);
+            module.instantiate(&APB_PHASES, "phases", &[], ports);
         });
     }
 }

@@ -1,11 +1,11 @@
 //! AXI4 and AXI4-Lite.
 
-use super::Protocol;
-use crate::design::checked::Role;
+use super::{Protocol, Traits};
 use crate::hardware::Signal;
 use crate::hardware::blocks::{BURST_FORK, WRITE_FORK, WRITE_JOIN};
-use crate::system::Cargo;
+use crate::system::MessageClass;
 use crate::system::adapter::{Adapter, Capacity, Channel, Path};
+use crate::system::endpoint::Role;
 use crate::system::field::Field::{self, *};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,15 @@ pub enum Axi {
 }
 
 impl Protocol for Axi {
+    fn traits(&self) -> &'static Traits {
+        match self {
+            Self::Full => &Traits { name: "axi4", has_bursts: true, model: "axi", ..Traits::BUS },
+            Self::Lite => {
+                &Traits { name: "axi4_lite", widths: 32..=64, model: "axi", ..Traits::BUS }
+            }
+        }
+    }
+
     fn adapt(&self, adapter: &mut Adapter) {
         // Eight entries cover a pointer's round trip, and so keep a burst at its full rate.
         let crossing = if *self == Self::Full { [8, 4] } else { [4, 4] };
@@ -85,7 +94,7 @@ impl Axi {
         let plain = Channel::single_beat(adapter.endpoint.data_width);
         let mut command = self.ports(adapter, channel, true, plain.clone());
         for field in [Lock, Cache, Prot, Qos] {
-            if !adapter.system.layout.carries(Cargo::Reads, field) {
+            if !adapter.system.layout.carries(MessageClass::Reads, field) {
                 command.set(field, plain.get(field));
             }
         }
@@ -119,7 +128,7 @@ impl Axi {
         Path {
             is_write: true,
             request,
-            answer: self.ports(adapter, "b", false, Channel::default()),
+            response: self.ports(adapter, "b", false, Channel::default()),
         }
     }
 
@@ -129,7 +138,7 @@ impl Axi {
         Path {
             is_write: false,
             request,
-            answer: self.ports(adapter, "r", false, Channel::default()),
+            response: self.ports(adapter, "r", false, Channel::default()),
         }
     }
 
@@ -143,16 +152,16 @@ impl Axi {
     }
 
     /// A subordinate's B or R.
-    fn answer_in(self, adapter: &mut Adapter, channel: &str, answer: &Channel) {
+    fn response_in(self, adapter: &mut Adapter, channel: &str, response: &Channel) {
         let ports = self.ports(adapter, channel, true, Channel::default());
         for (field, port) in ports.fields {
-            adapter.module.assign(answer.get(field), port.resized(answer.get(field).width()));
+            adapter.module.assign(response.get(field), port.resized(response.get(field).width()));
         }
-        adapter.module.assign(&answer.valid, ports.valid);
-        adapter.module.assign(ports.ready, &answer.ready);
+        adapter.module.assign(&response.valid, ports.valid);
+        adapter.module.assign(ports.ready, &response.ready);
     }
 
-    fn writes_out(self, adapter: &mut Adapter, Path { request, answer, .. }: &Path) {
+    fn writes_out(self, adapter: &mut Adapter, Path { request, response, .. }: &Path) {
         let mut command = request.clone();
         command.fields.retain(|(field, _)| !matches!(field, Data | Strb | Last));
         adapter.module.comment("The port's AW, W and B.");
@@ -174,16 +183,16 @@ impl Axi {
         );
         self.request_out(adapter, "aw", &command);
         self.request_out(adapter, "w", request);
-        self.answer_in(adapter, "b", answer);
+        self.response_in(adapter, "b", response);
     }
 
-    fn reads_out(self, adapter: &mut Adapter, Path { request, answer, .. }: &Path) {
+    fn reads_out(self, adapter: &mut Adapter, Path { request, response, .. }: &Path) {
         adapter.module.comment("The port's AR and R.");
         let [valid, ready] = handshake(adapter, "ar", false);
         adapter.module.assign(valid, &request.valid);
         adapter.module.assign(&request.ready, ready);
         self.request_out(adapter, "ar", request);
-        self.answer_in(adapter, "r", answer);
+        self.response_in(adapter, "r", response);
     }
 }
 

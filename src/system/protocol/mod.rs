@@ -6,9 +6,12 @@ mod stream;
 mod wishbone;
 
 use super::adapter::Adapter;
+use super::endpoint::Traits;
 use crate::design;
 
 pub trait Protocol {
+    fn traits(&self) -> &'static Traits;
+
     /// Gives an endpoint's module its ports, and joins them to the planes.
     fn adapt(&self, adapter: &mut Adapter);
 }

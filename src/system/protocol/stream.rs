@@ -1,10 +1,11 @@
 //! AXI4-Stream. An endpoint has the signals that its plane has, at its own width and clock.
 
-use super::Protocol;
+use super::{Protocol, Traits};
+use crate::design::MAX_WIDTH;
 use crate::hardware::Signal;
 use crate::hardware::blocks::{STREAM_GATHER, STREAM_SPLIT};
 use crate::hardware::plane::{Admitted, admit};
-use crate::system::Cargo::Streams;
+use crate::system::MessageClass::Streams;
 use crate::system::adapter::{Adapter, Channel};
 use crate::system::field::Field::*;
 use crate::system::layout::bits_for;
@@ -15,12 +16,22 @@ const CROSSING: usize = 8;
 pub struct Stream;
 
 impl Protocol for Stream {
+    fn traits(&self) -> &'static Traits {
+        &Traits {
+            name: "stream",
+            widths: 1..=MAX_WIDTH,
+            is_bus: false,
+            model: "stream",
+            ..Traits::BUS
+        }
+    }
+
     fn adapt(&self, adapter: &mut Adapter) {
-        let (place, network) = (adapter.endpoint.index, &adapter.system.plane(Streams).network);
-        if place < network.inputs() {
+        let (index, network) = (adapter.endpoint.index, &adapter.system.plane(Streams).network);
+        if index < network.inputs() {
             source(adapter);
         }
-        if place < network.outputs() {
+        if index < network.outputs() {
             sink(adapter);
         }
     }
@@ -62,9 +73,9 @@ fn filter(adapter: &mut Adapter, beat: &mut Channel, error: &Signal) {
         dest: beat.get(Dest),
         broadcast: beat.get(Broadcast),
     };
-    let (network, place) = (&adapter.system.plane(Streams).network, adapter.endpoint.index);
+    let (network, index) = (&adapter.system.plane(Streams).network, adapter.endpoint.index);
     let [ready, refused] =
-        admit(&mut adapter.module, "source", network, place, &mut admitted, false);
+        admit(&mut adapter.module, "source", network, index, &mut admitted, false);
     adapter.module.assign(&beat.ready, ready);
     adapter.module.assign(error, refused);
     (beat.valid, beat.ready) = (admitted.valid, admitted.ready);

@@ -1,17 +1,29 @@
 //! Wishbone B4, pipelined or classic.
 
-use super::Protocol;
-use crate::design::checked::Role;
+use super::{Protocol, Traits};
 use crate::hardware::Signal;
 use crate::hardware::blocks::{READ_LANES, WISHBONE_PORT};
-use crate::system::Cargo;
+use crate::system::MessageClass;
 use crate::system::adapter::{Adapter, Capacity, Channel, Path};
+use crate::system::endpoint::Role;
 use crate::system::field::Field::*;
 use crate::system::layout::bits_for;
 
 pub struct Wishbone;
 
 impl Protocol for Wishbone {
+    fn traits(&self) -> &'static Traits {
+        &Traits {
+            name: "wishbone",
+            widths: 8..=64,
+            has_prot: false,
+            selects_bytes: true,
+            has_pipelined_mode: true,
+            model: "wishbone",
+            ..Traits::BUS
+        }
+    }
+
     fn adapt(&self, adapter: &mut Adapter) {
         let crossing = if adapter.endpoint.pipelined { [4, 4] } else { [2, 2] };
         if adapter.endpoint.role == Role::Manager {
@@ -64,16 +76,17 @@ fn manager(adapter: &mut Adapter) -> [Path; 2] {
     module.add(block, ports);
     adapter.decode("adr", &mut command);
 
-    let has_gaps = system.layout.carries(Cargo::Reads, Gaps) || width > system.design.data_width;
-    ends.map(|(is_write, name, [valid, ready], mut answer)| {
+    let has_gaps =
+        system.layout.carries(MessageClass::Reads, Gaps) || width > system.design.data_width;
+    ends.map(|(is_write, name, [valid, ready], mut response)| {
         let mut request = Channel { valid, ready, ..command.clone() };
         if is_write {
             request.fields.extend([(Data, dat_w.clone()), (Strb, sel.clone())]);
         } else {
-            answer.set(Data, dat_r.clone());
+            response.set(Data, dat_r.clone());
             request.fields.extend(has_gaps.then(|| (Gaps, gaps.clone())));
         }
-        Path { is_write, request: adapter.hold(name, &request), answer }
+        Path { is_write, request: adapter.hold(name, &request), response }
     })
 }
 

@@ -5,7 +5,7 @@
 
 use super::{Axis, Plain, Wiring};
 use crate::netlist::Channels;
-use crate::route::{Decision, Die, Expr};
+use crate::route::{Decision, Expr, RandomBits};
 
 /// The channels of the walk. Dimension order takes those above them.
 fn walk_channels(axes: &[Axis]) -> usize {
@@ -23,13 +23,13 @@ pub fn decide(axes: &[Axis], plain: &Plain) -> Decision {
     let has_crossed = Expr::InChannel.above(first_homeward);
     let homeward = plain.resumed(&is_homeward, &has_crossed, first_homeward);
 
-    let (mut detours, mut plus, mut die) = (Vec::new(), 0, Die::NONE);
+    let (mut detours, mut plus, mut random) = (Vec::new(), 0, RandomBits::NONE);
     for (dimension, axis) in axes.iter().enumerate() {
         if axis.side > 1 {
-            die = die.next(axis.side);
+            random = random.next(axis.side);
             let begins = Expr::InPort.below(plus) | Expr::InPort.at_least(plain.local);
-            let walk = Walk { axis, here: Expr::Place(dimension), plus, die, begins };
-            detours.extend(walk.moves().into_iter().map(|(below, hop)| (die, below, hop)));
+            let walk = Walk { axis, here: Expr::Place(dimension), plus, random, begins };
+            detours.extend(walk.moves().into_iter().map(|(below, hop)| (random, below, hop)));
         }
         plus += axis.ports.len();
     }
@@ -46,17 +46,17 @@ struct Walk<'a> {
     here: Expr,
     /// The port towards higher coordinates. The next one leads back.
     plus: usize,
-    die: Die,
+    random: RandomBits,
     /// Whether the packet has yet to move along this axis or a later one.
     begins: Expr,
 }
 
 impl Walk<'_> {
-    /// Each hop, after the value that the die must be below.
+    /// Each hop, after the value that the random number must be below.
     fn moves(&self) -> Vec<(Expr, Decision)> {
         match self.axis.wiring {
             Wiring::Pair => {
-                let half = self.die.share(1, 2) as usize;
+                let half = self.random.share(1, 2) as usize;
                 vec![(self.begins.select(half, 0), Decision::take(self.plus))]
             }
             Wiring::OneWayRing => vec![self.round()],
@@ -80,13 +80,13 @@ impl Walk<'_> {
         let ahead = |at, row| if is_up { side - 1 - position(at, row) } else { position(at, row) };
         let name = if is_up { "up" } else { "down" };
 
-        // One throw settles both directions: up takes the lowest faces, and down the next.
+        // One number settles both directions: up takes the lowest values, and down the next.
         let begin = self.table(&format!("start_{name}"), |at| match ahead(at, row_of(at)) {
             0 => 0,
-            nodes => self.die.share(if is_up { nodes } else { side - 1 }, side),
+            nodes => self.random.share(if is_up { nodes } else { side - 1 }, side),
         });
         let go_on = |row: usize| {
-            let chance = |at| self.die.share(ahead(at, row), ahead(at, row) + 1);
+            let chance = |at| self.random.share(ahead(at, row), ahead(at, row) + 1);
             self.table(&format!("keep_{name}_vc{row}"), chance)
         };
         let (go_on, channel) = match is_ring {
@@ -110,8 +110,8 @@ impl Walk<'_> {
         let side = self.axis.side;
         let goes_on = Expr::InPort.equals(self.plus + 1);
         let has_crossed = goes_on.select(self.here.equals(0) | Expr::InChannel, 0);
-        let last_lap = self.table("keep_up", |at| self.die.share(side - 1 - at, side - at));
-        let below = has_crossed.select(last_lap, self.die.share(side - 1, side) as usize);
+        let last_lap = self.table("keep_up", |at| self.random.share(side - 1 - at, side - at));
+        let below = has_crossed.select(last_lap, self.random.share(side - 1, side) as usize);
         ((goes_on | &self.begins).select(below, 0), Decision::take_on(self.plus, has_crossed))
     }
 }

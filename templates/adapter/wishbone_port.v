@@ -1,0 +1,81 @@
+// Where a Wishbone manager connects. Each transfer is a request of its own, so CYC locks nothing.
+// Reads and writes travel apart, so one kind waits until the other has been answered. The responses
+// to a cycle that the manager gave up are dropped.
+module <{ style.prefix }>_wishbone_port #(
+  parameter SIZE = 2,  // the bus has 2**SIZE bytes
+  parameter PIPELINED = 1
+) (
+  input  wire                   clk_i,
+  input  wire                   <{ style.reset }>,
+  input  wire                   cyc_i,
+  input  wire                   stb_i,
+  input  wire                   we_i,
+  input  wire [(1 << SIZE)-1:0] sel_i,
+  output wire                   ack_o,
+  output wire                   err_o,
+  output wire                   stall_o,
+  // The smallest aligned group of bytes that holds all the selected ones.
+  output reg  [2:0]             offset_o,
+  output reg  [2:0]             size_o,
+  // The bytes that are not selected. Some managers read with SEL at 0, and mean the whole word.
+  output wire [(1 << SIZE)-1:0] gaps_o,
+  output wire                   write_valid_o,
+  input  wire                   write_ready_i,
+  output wire                   read_valid_o,
+  input  wire                   read_ready_i,
+  input  wire                   written_i,
+  input  wire                   write_error_i,
+  input  wire                   read_i,
+  input  wire                   read_error_i
+);
+
+  localparam BYTES = 1 << SIZE;
+  localparam COUNT = PIPELINED != 0 ? 3 : 1;
+  localparam [COUNT-1:0] ONE = 1;
+
+  reg [COUNT-1:0] pending_q;
+  reg we_q, given_up_q;
+
+  wire is_idle = ~|pending_q;
+  wire may_follow = ~&pending_q && !given_up_q && (!stb_i || we_i == we_q);
+  wire taken = cyc_i & stb_i & ~stall_o;
+  wire responded = written_i | read_i;
+  wire failed = written_i ? write_error_i : read_error_i;
+  wire is_wanted = cyc_i && (PIPELINED != 0 || stb_i) && !given_up_q;
+
+  assign stall_o = ~((is_idle | may_follow) & write_ready_i & read_ready_i);
+  assign write_valid_o = taken & we_i;
+  assign read_valid_o = taken & ~we_i;
+  assign gaps_o = ~sel_i & {BYTES{|sel_i}};
+  assign ack_o = responded & is_wanted & ~failed;
+  assign err_o = responded & is_wanted & failed;
+
+  integer size, offset;
+  always @* begin
+    offset_o = 3'd0;
+    size_o = SIZE[2:0];
+    for (size = SIZE; size >= 0; size = size - 1) begin
+      for (offset = 0; offset < BYTES; offset = offset + (1 << size)) begin
+        if (|sel_i && ~|(sel_i & ~(~({BYTES{1'b1}} << (1 << size)) << offset))) begin
+          offset_o = offset[2:0];
+          size_o = size[2:0];
+        end
+      end
+    end
+  end
+
+  always @(posedge clk_i) begin
+    if (is_idle) we_q <= we_i;
+  end
+
+  always @(<{ style.edge }>) begin
+    if (<{ style.in_reset }>) begin
+      pending_q <= {COUNT{1'b0}};
+      given_up_q <= 1'b0;
+    end else begin
+      if (taken != responded) pending_q <= pending_q + ({COUNT{responded}} | ONE);
+      given_up_q <= ~is_idle & ~is_wanted;
+    end
+  end
+
+endmodule

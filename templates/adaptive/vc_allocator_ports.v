@@ -1,0 +1,11 @@
+// It answers in the same cycle, since a packet's request depends on which lanes are open then.
+module <{ style.prefix }>_vc_allocator #(
+  parameter N = 2
+) (
+  input  wire         clk_i,
+  input  wire         <{ style.reset }>,
+  input  wire [N-1:0] request_i,
+  input  wire         done_i,   // the owner's last flit leaves
+  output wire [N-1:0] grant_o   // one-hot, or zero
+);
+

@@ -1,0 +1,55 @@
+// A link under credit flow control. The sending end counts the free places in each channel's far
+// queue, and sends only into those. So the stages are plain registers, and nothing can stall them.
+// The full rate takes a queue as deep as the round trip, which is 2 * STAGES + 2 cycles.
+module <{ style.prefix }>_credit_link #(
+  parameter STAGES = 0,
+  parameter CHANNELS = 1,
+  parameter WIDTH = 1
+) (
+  input  wire                clk_i,
+  input  wire                <{ style.reset }>,
+  input  wire [CHANNELS-1:0] valid_i,
+  output wire [CHANNELS-1:0] ready_o,
+  input  wire [WIDTH-1:0]    flit_i,
+  output wire [CHANNELS-1:0] valid_o,
+  input  wire [CHANNELS-1:0] credit_i,  // a flit leaves the far queue
+  output wire [WIDTH-1:0]    flit_o
+);
+
+  wire [CHANNELS-1:0] send = valid_i & ready_o;
+  wire [CHANNELS-1:0] credit;
+
+  genvar c;
+  generate
+    // The occupancy is that of the far queue, as far as this end can know.
+    for (c = 0; c < CHANNELS; c = c + 1) begin : channel
+      wire unused_offer, unused_next_offer;
+      <{ style.prefix }>_occupancy occupancy (
+        .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>),
+        .push_i(send[c]), .push_last_i(send[c] & flit_i[WIDTH-1]),
+        .pop_i(credit[c]), .pop_last_i(1'b0),
+        .room_o(ready_o[c]), .offer_o(unused_offer), .next_offer_o(unused_next_offer)
+      );
+    end
+
+    if (STAGES == 0) begin : wires
+      assign {valid_o, credit, flit_o} = {send, credit_i, flit_i};
+    end else begin : registers
+      reg [STAGES*2*CHANNELS-1:0] control_q;
+      reg [STAGES*WIDTH-1:0] flits_q;
+      wire [(STAGES+1)*2*CHANNELS-1:0] control = {control_q, send, credit_i};
+      wire [(STAGES+1)*WIDTH-1:0] flits = {flits_q, flit_i};
+
+      assign {valid_o, credit} = control[STAGES*2*CHANNELS +: 2*CHANNELS];
+      assign flit_o = flits[STAGES*WIDTH +: WIDTH];
+
+      always @(posedge clk_i) flits_q <= flits[STAGES*WIDTH-1:0];
+
+      always @(<{ style.edge }>) begin
+        if (<{ style.in_reset }>) control_q <= {STAGES * 2 * CHANNELS{1'b0}};
+        else control_q <= control[STAGES*2*CHANNELS-1:0];
+      end
+    end
+  endgenerate
+
+endmodule

@@ -1,0 +1,47 @@
+// An input queue of two flits: the head, and a spare for the flit that comes while the head waits.
+<% include "router/queue_ports.v" %>
+
+  reg valid_q;
+  reg [ROUTES-1:0] spare_request_q;
+  reg [HEADER-1:0] header_q, spare_header_q;
+
+  // The flit behind the head is the spare, or else the one coming in.
+  wire advance = take_i | ~valid_q;
+  wire has_second = valid_i | ~ready_o;
+  wire [ROUTES-1:0] second_request = new_request | (spare_request_q & {ROUTES{~ready_o}});
+
+  // Gates, not `?:`, which synthesis would copy into clock enables that cost more and come later.
+  assign next_request_o = (second_request & {ROUTES{advance}}) | (request_o & {ROUTES{~advance}});
+
+  always @(<{ style.edge }>) begin
+    if (<{ style.in_reset }>) begin
+      valid_q <= 1'b0;
+      ready_o <= 1'b1;
+      request_o <= {ROUTES{1'b0}};
+    end else begin
+      valid_q <= has_second | ~advance;
+      ready_o <= advance | ~has_second;
+      request_o <= next_request_o;
+    end
+  end
+
+  always @(posedge clk_i) begin
+    spare_request_q <= second_request;
+    if (ready_o) spare_header_q <= new_header;
+    if (advance) header_q <= ready_o ? new_header : spare_header_q;
+  end
+
+  // A body lands in newer_q, and moves to older_q if it is still there after a cycle at the head.
+  // So the wide enables come from registers, and none waits for take_i.
+  reg [BODY-1:0] newer_q, older_q;
+  reg head_is_newer_q;
+
+  always @(posedge clk_i) begin
+    head_is_newer_q <= advance;
+    if (ready_o) newer_q <= new_body;
+    if (head_is_newer_q) older_q <= newer_q;
+  end
+
+  assign flit_o = {header_q, head_is_newer_q ? newer_q : older_q};
+
+endmodule
