@@ -1,7 +1,7 @@
 // The guard on the order of responses. The claims are made of any one slot.
 module proof #(`PARAMETERS) (
   input wire clk, valid, last, taken, any_response, input wire [15:0] any_slot,
-  input wire [SLOT-1:0] any_asking, any_responseing, input wire [TAG-1:0] tag
+  input wire [SLOT-1:0] any_asking, any_responding, input wire [TAG-1:0] tag
 );
   wire rst, ready, offered, idle;
   wire [15:0] slot;
@@ -12,16 +12,16 @@ module proof #(`PARAMETERS) (
   any_of #(SLOTS) slots (clk, rst, any_slot, slot);
 
   given #("only a request in flight is answered") rule (clk);
-  wire [SLOT-1:0] asking = any_asking & SLOTS - 1, responseing = any_responseing & SLOTS - 1;
-  wire responded = any_response && (responseing != slot || in_flight != 0);
+  wire [SLOT-1:0] asking = any_asking & SLOTS - 1, responding = any_responding & SLOTS - 1;
+  wire responded = any_response && (responding != slot || in_flight != 0);
 
   `BLOCK block (
     `CLOCKING, .valid_i(valid), .ready_o(ready), .last_i(last), .slot_i(asking), .tag_i(tag),
-    .valid_o(offered), .ready_i(taken), .responded_i(responded), .response_slot_i(responseing),
+    .valid_o(offered), .ready_i(taken), .responded_i(responded), .response_slot_i(responding),
     .response_tag_o(response_tag), .idle_o(idle)
   );
 
-  wire sent = ready && last && asking == slot, ends = responded && responseing == slot;
+  wire sent = ready && last && asking == slot, ends = responded && responding == slot;
   always @(posedge clk) if (!rst) begin
     in_flight <= in_flight + sent - ends;
     if (sent) shared <= tag;

@@ -8,12 +8,21 @@ mod tags;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-pub use schedule::{Circuit, Pair, Schedule};
+pub use schedule::Schedule;
 
 use crate::error::{Error, Result};
 use crate::netlist::{End, LinkId};
 use crate::network::{Network, straight_switches};
 use crate::route::width_of;
+
+/// An input and an output.
+pub type Pair = (usize, usize);
+
+pub struct Circuit {
+    pub pair: Pair,
+    /// From the input's link to the output's.
+    pub links: Vec<LinkId>,
+}
 
 /// From bit 0, the settings hold an enable for each output, a select for each output of each
 /// switch, and an enable for each link between switches that has registers.

@@ -2,19 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Fabric, clos, is_whole_clos, search, tags};
+use super::{Circuit, Fabric, Pair, clos, is_whole_clos, search, tags};
 use crate::error::{Error, Result};
 use crate::netlist::LinkId;
 use crate::text::count;
-
-/// An input and an output.
-pub type Pair = (usize, usize);
-
-pub struct Circuit {
-    pub pair: Pair,
-    /// From the input's link to the output's.
-    pub links: Vec<LinkId>,
-}
 
 pub struct Schedule {
     /// At least one. Within a pass, only circuits from one input share a link.

@@ -16,4 +16,9 @@ pub use pattern::{Pattern, Targets};
 pub use random::{Random, chance, mix};
 pub use replay::{Packet, Replay};
 pub use trace::Latency;
-pub use workload::{Lengths, MAX_CYCLES, MAX_LENGTH, Offer, Workload};
+pub use workload::{Lengths, Offer, Workload};
+
+/// Keeps every cycle's number within a Verilog integer.
+pub const MAX_CYCLES: u32 = 500_000_000;
+/// The most beats in a packet.
+pub const MAX_LENGTH: u32 = 1 << 20;

@@ -4,13 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Matrix, Pattern, Replay};
+use super::{MAX_LENGTH, Matrix, Pattern, Replay};
 use crate::network::Network;
 
-/// Keeps every cycle's number within a Verilog integer.
-pub const MAX_CYCLES: u32 = 500_000_000;
-/// The most beats in a packet.
-pub const MAX_LENGTH: u32 = 1 << 20;
 /// The share of broadcasts, unless the workload gives one.
 const DEFAULT_BROADCAST: f64 = 0.05;
 

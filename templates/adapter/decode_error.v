@@ -31,24 +31,25 @@ module <{ style.prefix }>_decode_error #(
 
   localparam [1:0] OKAY = 2'd0, DECERR = 2'd3;
 
-  reg responseing_q, mapped_q;
+  reg responding_q, mapped_q;
   reg [ID-1:0] id_q;
   reg [7:0] left_q;
 
-  wire is_open = valid_i & ~responseing_q;
+  wire is_open = valid_i & ~responding_q;
   wire goes_on = mapped_i & ~empty_i;
   wire refused = is_open & ~goes_on & idle_i;
   wire is_last = BURSTS == 0 || left_q == 8'd0;
 
   assign valid_o = is_open & goes_on;
   assign ready_o = refused | (valid_o & ready_i);
-  assign response_valid_o = responseing_q | response_valid_i;
-  assign response_id_o = responseing_q ? id_q : response_id_i;
-  assign response_resp_o = !responseing_q ? response_resp_i : EMPTIES != 0 && mapped_q ? OKAY : DECERR;
-  assign response_last_o = responseing_q ? is_last : response_last_i;
+  assign response_valid_o = responding_q | response_valid_i;
+  assign response_id_o = responding_q ? id_q : response_id_i;
+  assign response_resp_o = !responding_q ? response_resp_i
+      : EMPTIES != 0 && mapped_q ? OKAY : DECERR;
+  assign response_last_o = responding_q ? is_last : response_last_i;
 
   always @(posedge clk_i) begin
-    if (!responseing_q) begin
+    if (!responding_q) begin
       mapped_q <= mapped_i;
       id_q <= id_i;
       left_q <= len_i;
@@ -58,8 +59,8 @@ module <{ style.prefix }>_decode_error #(
   end
 
   always @(<{ style.edge }>) begin
-    if (<{ style.in_reset }>) responseing_q <= 1'b0;
-    else responseing_q <= responseing_q ? ~(response_ready_i & is_last) : refused & last_i;
+    if (<{ style.in_reset }>) responding_q <= 1'b0;
+    else responding_q <= responding_q ? ~(response_ready_i & is_last) : refused & last_i;
   end
 
 endmodule

@@ -86,7 +86,7 @@ module <{ style.prefix }>_read_converter #(
 
   <{ style.prefix }>_burst_walker #(
     .IN_SIZE(IN_SIZE), .OUT_SIZE(OUT_SIZE), .BURSTS(BURSTS), .SINGLE(1), .BY_PIECE(0)
-  ) responseing (
+  ) responding (
     .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>), .step_i(received),
     .addr_i(asked_addr), .len_i(asked_len), .size_i(asked_size), .burst_i(asked_burst),
     .addr_o(response_addr), .len_o(unused_len), .size_o(unused_size), .burst_o(unused_burst),
@@ -125,7 +125,8 @@ module <{ style.prefix }>_read_converter #(
     end else if (IN_SIZE < OUT_SIZE) begin : wider
       assign gaps_o = {(OUT_BYTES / IN_BYTES){gaps_i}};
       assign was_skipped = 1'b0;
-      assign response_data_o = response_data_i[response_addr[OUT_SIZE-1:IN_SIZE]*IN_BITS +: IN_BITS];
+      assign response_data_o =
+          response_data_i[response_addr[OUT_SIZE-1:IN_SIZE]*IN_BITS +: IN_BITS];
     end else begin : as_wide
       assign gaps_o = gaps_i;
       assign was_skipped = 1'b0;

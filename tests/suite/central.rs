@@ -83,7 +83,7 @@ fn the_testbench_catches_a_broken_fabric() {
         ("noc_exit", "enable_i & ~taken_q & ~ready_i", "enable_i", "stuck"),
         ("noc_entry", "back_i[1] & ", "", "unconnected"),
         ("noc_entry", "beat_i};", "beat_i ^ 1'b1};", "payload"),
-        ("noc", "else if (cfg_load)", "else", "FAIL"),
+        ("noc_register", "else if (load_i)", "else", "FAIL"),
     ] {
         let path = format!("out/rtl/{file}.v");
         let text = project.read(&path);

@@ -2,17 +2,21 @@
 
 use itertools::Itertools;
 
+use super::arrangement::Sizes;
 use super::families::columns;
-use super::placement::{self, Placement, Sizes};
+use super::placement::{self, Placement};
 use crate::draw::geometry::{Point, Rect, point};
 use crate::draw::wiring::{Terminal, Wiring};
-use crate::netlist::Netlist;
+use crate::netlist::Layout;
 
 /// The room round a cluster's boxes, which its shading and its wrap-around links take.
 const BORDER: f64 = 16.0;
 
-pub fn place(top: &Netlist, cluster: &Netlist, sizes: Sizes) -> Placement {
-    let inner = placement::place(&Wiring::new(cluster, &[]), sizes);
+pub fn place(wiring: &Wiring, sizes: Sizes) -> Placement {
+    let Layout::Clusters { top, cluster } = &wiring.netlist.layout else {
+        return placement::place(wiring, sizes);
+    };
+    let inner = place(&Wiring::new(cluster, &[]), sizes);
     let frame = bounds(&inner, sizes).grown(BORDER);
     let outer = place_top(&Wiring::new(top, &[]), Sizes { endpoint: frame.size, ..sizes });
     let mut whole = Placement::default();
@@ -36,8 +40,8 @@ fn place_top(top: &Wiring, sizes: Sizes) -> Placement {
             let switches = columns(&stages, top.switches(), sizes.switch.x + 60.0).switches;
             Placement { switches, ..Default::default() }
         }
-        None if top.entries == top.exits => return placement::place(top, sizes),
-        None => placement::place(top, Sizes { endpoint: Point::default(), ..sizes }),
+        None if top.entries == top.exits => return place(top, sizes),
+        None => place(top, Sizes { endpoint: Point::default(), ..sizes }),
     };
     let (above, clusters) = (bounds(&placement, sizes), top.entries.len());
     let half = sizes.endpoint.x * (clusters - 1) as f64 / 2.0;

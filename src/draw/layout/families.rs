@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use itertools::Itertools;
 
-use super::placement::{Arrangement, Sizes, Wrap};
+use super::arrangement::{Arrangement, Sizes, Wrap};
 use super::springs;
 use crate::draw::geometry::{DOWN, Point, RIGHT, Rect, point};
 use crate::draw::wiring::{Wiring, distances, rows};

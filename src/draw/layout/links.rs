@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::placement::{Placement, Sizes, TAG, Wrap};
+use super::arrangement::{Sizes, Wrap};
+use super::placement::{Placement, TAG};
 use super::{Picture, Wire};
 use crate::draw::geometry::{Curve, Obstacles, Point, Rect, blend, extent, point};
 use crate::draw::wiring::{Edge, Wiring};

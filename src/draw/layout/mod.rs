@@ -1,5 +1,6 @@
 //! Where everything goes in a picture.
 
+mod arrangement;
 mod clusters;
 mod families;
 mod links;
@@ -57,11 +58,11 @@ impl Picture {
             Some(_) if wiring.switches() == 1 => stages::one_switch(wiring, &labels),
             Some(stages) => stages::in_columns(wiring, &stages, &labels),
             None => {
-                let sizes = placement::Sizes {
+                let sizes = arrangement::Sizes {
                     switch: labels.switch_size(),
                     endpoint: labels.endpoint_size(),
                 };
-                links::join(wiring, placement::place(wiring, sizes), sizes)
+                links::join(wiring, clusters::place(wiring, sizes), sizes)
             }
         };
         (picture, labels)

@@ -1,49 +1,13 @@
 //! From a family's arrangement of switches to places for them and their endpoints, with no overlap.
 
-use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use itertools::Itertools;
 
-use super::{clusters, families};
+use super::arrangement::{Arrangement, Sizes, Wrap, Wraps};
+use super::families;
 use crate::draw::geometry::{DOWN, Obstacles, Point, Rect, extent, point, to_edge};
 use crate::draw::wiring::{Terminal, Wiring};
-use crate::netlist::Layout;
-
-#[derive(Clone, Copy)]
-pub struct Sizes {
-    pub switch: Point,
-    pub endpoint: Point,
-}
-
-/// Switches as near together as they look well. They are spread further if anything overlaps.
-#[derive(Default)]
-pub struct Arrangement {
-    /// No two are the same.
-    pub switches: Vec<Point>,
-    /// The direction of each switch's row of endpoints. By default, the widest gap between links.
-    pub facing: Vec<Option<Point>>,
-    /// How much further out a row stands for each pixel that it reaches sideways.
-    pub steepness: f64,
-    /// The room to keep round every box, for links to pass.
-    pub margin: f64,
-    pub wraps: Wraps,
-    /// The switches of each shaded area.
-    pub groups: Vec<Vec<usize>>,
-}
-
-/// The links that are not between neighbours on the page, by their switches, the lower first.
-pub type Wraps = BTreeMap<(usize, usize), Wrap>;
-
-#[derive(Clone, Copy)]
-pub enum Wrap {
-    /// Out of one end of a row, back along it, and in at the other.
-    Loop,
-    /// From one copy of a grid to the next.
-    Across,
-    /// Two stubs, which end in the same letter at these points.
-    Stubs([Point; 2]),
-}
 
 #[derive(Default)]
 pub struct Placement {
@@ -56,26 +20,7 @@ pub struct Placement {
 pub const TAG: Point = point(16.0, 14.0);
 const GROWTH: f64 = 1.04;
 
-impl Wrap {
-    pub fn moved(self, to: impl Fn(Point) -> Point) -> Self {
-        match self {
-            Self::Loop | Self::Across => self,
-            Self::Stubs(tags) => Self::Stubs(tags.map(to)),
-        }
-    }
-
-    pub fn tags(&self) -> &[Point] {
-        match self {
-            Self::Loop | Self::Across => &[],
-            Self::Stubs(tags) => tags,
-        }
-    }
-}
-
 pub fn place(wiring: &Wiring, sizes: Sizes) -> Placement {
-    if let Layout::Clusters { top, cluster } = &wiring.netlist.layout {
-        return clusters::place(top, cluster, sizes);
-    }
     let arrangement = families::arrange(wiring, sizes);
     let hung = hang_terminals(wiring, &arrangement, sizes);
     let mut scale = 1.0;

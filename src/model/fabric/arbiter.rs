@@ -1,28 +1,8 @@
 //! Who gets a lane next.
 
-use super::parts::{Queue, Turn};
+use super::parts::{Arbiter, Queue, Request, Turn};
 use super::table::{Id, Table};
 use crate::design::checked::Arbiter as Policy;
-
-/// A queue has one at a time, so those that wait for an arbiter form a list through their queues.
-#[derive(Clone, Copy, Default)]
-pub struct Request {
-    pub turn: Id,
-    /// The cycle in which it was made.
-    pub cycle: u32,
-    pub next: Option<Id>,
-}
-
-#[derive(Clone, Default)]
-pub struct Arbiter {
-    /// The queue that holds it, and the first of those that wait.
-    pub owner: Option<Id>,
-    pub waiting: Option<Id>,
-    /// The position after that of the latest owner, and the packets of that owner's turn.
-    after_latest: u32,
-    packets: u32,
-    freed_in: u32,
-}
 
 /// What an arbiter decides by.
 pub struct Contest<'a> {

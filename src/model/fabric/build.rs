@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::Fabric;
-use super::arbiter::{Arbiter, Request};
 use super::flits::NO_FLIT;
 use super::parts::{
-    Asks, CreditLane, Extras, Inlet, InletKind, Occupancy, OutputLane, Port, PortKind, Queue,
-    Socket, Turn,
+    Arbiter, Asks, CreditLane, Extras, Inlet, InletKind, Occupancy, OutputLane, Port, PortKind,
+    Queue, Request, Socket, Turn,
 };
 use super::shared::{Buses, Pool, PoolInput, Replicator};
 use super::table::{Id, Table};

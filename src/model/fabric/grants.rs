@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use super::arbiter::{Arbiter, Contest, Request};
-use super::parts::{Asks, Queue, Socket};
+use super::arbiter::Contest;
+use super::parts::{Arbiter, Asks, Queue, Request, Socket};
 use super::table::{Id, PushIf};
 use super::{Fabric, Running};
 use crate::design::checked::Arbiter as Policy;

@@ -23,9 +23,10 @@ pub use routes::Routes;
 
 use crate::design::checked::Arbiter as Policy;
 use crate::netlist::Lane;
-use arbiter::Arbiter;
 use flits::Flits;
-use parts::{CreditLane, Event, Extras, Inlet, OutputLane, Port, PortKind, Queue, Socket, Turn};
+use parts::{
+    Arbiter, CreditLane, Event, Extras, Inlet, OutputLane, Port, PortKind, Queue, Socket, Turn,
+};
 use routes::Decoder;
 use shared::{Buses, Pool, Replicator};
 use table::{Id, PushIf, Table};

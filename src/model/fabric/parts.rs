@@ -3,9 +3,28 @@
 //!
 //! The parts that every flit touches are small and own no heap, so a large network stays in cache.
 
-use super::arbiter::{Arbiter, Request};
 use super::table::Id;
 use crate::design::checked::Switching;
+
+/// A queue has one at a time, so those that wait for an arbiter form a list through their queues.
+#[derive(Clone, Copy, Default)]
+pub struct Request {
+    pub turn: Id,
+    /// The cycle in which it was made.
+    pub cycle: u32,
+    pub next: Option<Id>,
+}
+
+#[derive(Clone, Default)]
+pub struct Arbiter {
+    /// The queue that holds it, and the first of those that wait.
+    pub owner: Option<Id>,
+    pub waiting: Option<Id>,
+    /// The position after that of the latest owner, and the packets of that owner's turn.
+    pub after_latest: u32,
+    pub packets: u32,
+    pub freed_in: u32,
+}
 
 /// Counts a queue's flits, and knows when the switching lets one in or out.
 #[derive(Clone)]
