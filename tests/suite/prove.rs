@@ -62,7 +62,7 @@ pub const BLOCKS: &[(&str, &str)] = &[
     (
         "topology: {kind: crossbar}\ndata_width: 16\nendpoints:\n\
          - {name: wide, data_width: 32}\n- {name: narrow, data_width: 8, clock: slow}\n- {name: plain}",
-        "stream_split,stream_gather,stream_filter",
+        "stream_split,stream_gather,ingress",
     ),
 ];
 

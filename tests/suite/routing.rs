@@ -217,7 +217,7 @@ fn auto_gives_each_routing_the_channels_that_it_is_built_on() {
         project
             .run("check noc.yaml --set ordering=per_pair")
             .exited(2)
-            .said("can overtake another");
+            .said("could overtake another");
     }
 }
 

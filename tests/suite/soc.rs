@@ -137,12 +137,12 @@ fn the_testbench_catches_planted_faults() {
     let design = SMALL.replace("count: 2,", "count: 2, clock: fast,");
     let design = design.replace("0xFFFF_FFC0, size: 64", "0, size: 1MiB");
     for (file, sound, faulty) in [
-        ("order", "tag_q == tag_i &&", ""),
+        ("id_tracker", "tag_q == tag_i &&", ""),
         ("decode_error", "left_q == 8'd0", "left_q <= 8'd1"),
         ("write_converter", "resp_q | response_resp_i", "response_resp_i"),
         ("burst_walker", "burst_i == WRAP ?", "1'b0 ?"),
         ("burst_span", "+ later_beats", ""),
-        ("crossing", "!= LAP", "!= LAP || 1'b1"),
+        ("cdc_fifo", "!= LAP", "!= LAP || 1'b1"),
         ("apb_phases", "psel_i & ~ack_o", "psel_i"),
     ] {
         let project = Project::generated(&design);
@@ -255,12 +255,12 @@ fn mistakes_are_refused_with_their_cause() {
 #[test]
 fn what_cannot_handle_a_system_refuses_it() {
     let project = Project::new(SMALL);
-    project.run("permute noc.yaml --connect 0:1").exited(2).said("has named endpoints");
+    project.run("permute noc.yaml --connect 0:1").exited(2).said("is only for streams");
     project.run("simulate noc.yaml --traffic tornado").exited(2).said("--traffic is not built");
     project
         .run("synth noc.yaml --self-test --board icebreaker")
         .exited(2)
-        .said("--self-test is not built");
+        .said("--self-test cannot be built");
     assert!(flitwright::Network::from_text("noc.yaml", SMALL, &[]).is_err());
 }
 
