@@ -8,7 +8,7 @@ module proof #(`PARAMETERS) (
   wire [N*BITS-1:0] weights;
   reset start (clk, rst);
 
-  // A Gemini has the same module in both its planes, so each run stands for either.
+  // A Gemini uses this module for packets and for circuits, so the proof covers both uses.
   localparam CIRCUITS = `SERVES_CIRCUITS, PACKETS = `SERVES_PACKETS;
   reg chosen = 0;
   always @(posedge clk) if (rst) chosen <= any_circuit;

@@ -1,4 +1,4 @@
-// A write burst, parted into AW and W.
+// A write burst, split onto AW and W.
 module proof #(`PARAMETERS) (
   input wire clk, any_valid, awready, wready, input wire [COMMAND:0] any_beat
 );

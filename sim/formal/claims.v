@@ -19,12 +19,12 @@ module holds #(parameter TEXT = "") (input wire clk, rst, condition);
   (* keep, holds = TEXT *) wire broken = !rst && !condition;
 endmodule
 
-// Some run makes the condition true. This rules out a proof that holds because nothing moves.
+// A cover property. It rules out a vacuous proof, which holds only because nothing moves.
 module happens #(parameter TEXT = "") (input wire clk, rst, condition);
   (* keep, happens = TEXT *) wire seen = !rst && condition;
 endmodule
 
-// Changes nothing. It puts into the report a rule that the proof's inputs keep to.
+// States in the report an assumption that the proof's stimulus obeys. It adds no logic.
 module given #(parameter TEXT = "") (input wire clk);
   (* keep, given = TEXT *) wire stated = clk;
 endmodule
@@ -36,7 +36,7 @@ module past #(parameter WIDTH = 1) (
   always @(posedge clk) if (!rst) was <= now;
 endmodule
 
-// Any number below COUNT, the same for a whole run. What holds for it holds for each.
+// A symbolic constant below COUNT: what is proved for it holds for every value.
 module any_of #(parameter COUNT = 2) (
   input wire clk, rst, input wire [15:0] any, output reg [$clog2(COUNT + 1)-1:0] index = 0
 );

@@ -1,4 +1,4 @@
-// The record of who asked a subordinate.
+// The FIFO of the tags of outstanding requests.
 module proof #(`PARAMETERS) (
   input wire clk, valid, taken, any_response, input wire [15:0] any_place, input wire [TAG-1:0] tag
 );

@@ -1,4 +1,4 @@
-// The guard on the order of responses. The claims are made of any one slot.
+// Same-ID response ordering. The claims are about one arbitrary slot.
 module proof #(`PARAMETERS) (
   input wire clk, valid, last, taken, any_response, input wire [15:0] any_slot,
   input wire [SLOT-1:0] any_asking, any_responding, input wire [TAG-1:0] tag

@@ -1,6 +1,6 @@
 // Rules that several proofs share.
 
-// Any offer, which then stays as it is until it is taken.
+// An arbitrary valid/ready source: valid and data are stable until accepted.
 module sender #(parameter WIDTH = 1) (
   input wire clk, rst, any_valid, input wire [WIDTH-1:0] any_data,
   output wire valid, input wire ready, output wire [WIDTH-1:0] data
@@ -39,7 +39,7 @@ module packets #(parameter LONGEST = 0, WIDTH = 1) (
   if (LONGEST > 0) given #("no packet is longer than max_packet_length") rule (clk);
 endmodule
 
-// An ideal queue: a ring, of which only one place is kept. It is any one, so the claims hold for all.
+// A reference FIFO that tracks one arbitrary entry, so what is proved of it holds for every entry.
 module in_order #(parameter WIDTH = 1, CAPACITY = 1, BITS = CAPACITY > 1 ? $clog2(CAPACITY) : 1) (
   input wire clk, rst, input wire [15:0] any_place,
   input wire push, input wire [WIDTH-1:0] pushed,
@@ -69,7 +69,7 @@ module in_order #(parameter WIDTH = 1, CAPACITY = 1, BITS = CAPACITY > 1 ? $clog
   happens #("an item passes through") passes (clk, rst, pop && is_due && |head);
 endmodule
 
-// During any one wait, `tick` is high at most `limit` times.
+// Bounded waiting: `tick` is high at most `limit` times during one wait.
 module bounded #(parameter TEXT = "", BITS = 1) (
   input wire clk, rst, waiting, tick, input wire [BITS-1:0] limit
 );
@@ -78,7 +78,7 @@ module bounded #(parameter TEXT = "", BITS = 1) (
   holds #(TEXT) in_time (clk, rst, !(waiting && tick && ticks >= limit));
 endmodule
 
-// While any one input waits, any other is served at most its quota of times.
+// Fairness: while one input waits, no other is served more often than its quota.
 module fair #(parameter N = 2, BITS = 1) (
   input wire clk, rst, input wire [31:0] any,
   input wire [N-1:0] waiting, served, input wire [N*BITS-1:0] quotas

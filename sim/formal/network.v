@@ -7,10 +7,10 @@
 // A beat that the network made up could pass for an unmarked one. So in other runs every beat of
 // every pair is marked SENT, and no other may arrive.
 //
-// Proved whole, even four routers would take too long. So each link between switches is cut. What
-// a router sends into a cut must keep the link's contract, and out of the cut comes anything that
-// does. No contract can then be the first to break, so all hold in the uncut network, and those at
-// the destinations are the claims.
+// Proved whole, even four routers would take too long, so the proof is assume-guarantee. Each link
+// between switches is cut: its contract is asserted of the sender, and the receiver gets arbitrary
+// traffic that obeys it. No contract can then be the first to break, so all hold in the uncut
+// network. Those at the destinations are the claims.
 
 // What may be offered on one link.
 module contract #(
@@ -57,7 +57,7 @@ module feed #(parameter CHANNELS = 1, HEADER = 1, LONGEST = 0, WAYS = 0) (
   output wire [CHANNELS-1:0] valid, input wire [CHANNELS-1:0] ready,
   output wire last, output wire [HEADER-1:0] header, output wire [1:0] mark
 );
-  // Nothing drives these, nor last, header and mark, so they are the proof's to choose.
+  // These, and last, header and mark, are undriven, which makes them free inputs of the proof.
   wire [CHANNELS-1:0] any_valid;
   wire [4:0] kept;
   contract #(CHANNELS, HEADER, LONGEST, WAYS) rules (
@@ -67,7 +67,7 @@ module feed #(parameter CHANNELS = 1, HEADER = 1, LONGEST = 0, WAYS = 0) (
   assign valid = &kept ? any_valid : 0;
 endmodule
 
-// Takes flits whenever it likes, and claims that they keep the contract.
+// A sink with arbitrary backpressure, which asserts the contract.
 module drain #(parameter CHANNELS = 1, HEADER = 1, LONGEST = 0, WAYS = 0) (
   input wire clk, rst, input wire [15:0] pair, input wire first_is_last, marks_all,
   input wire [CHANNELS-1:0] valid, output wire [CHANNELS-1:0] ready,

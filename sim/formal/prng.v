@@ -1,4 +1,4 @@
-// The random words of a routing that draws by chance.
+// The random number generator for randomised routing.
 module proof #(`PARAMETERS) (input wire clk, input wire [31:0] any);
   wire rst;
   wire [31:0] word, previous;

@@ -1,4 +1,4 @@
-// An input queue, plain or with a occupancy.
+// An input queue, plain or gated by an occupancy counter.
 module proof #(`PARAMETERS) (
   input wire clk, valid, take, input wire [15:0] any_place,
   input wire [ROUTES-1:0] any_route, input wire [WIDTH-1:0] any_flit

@@ -1,4 +1,4 @@
-// Gives each transfer of a shared bus APB's two phases: one cycle of setup, then the access.
+// Sequences each transfer through APB's setup phase (one cycle) and access phase (until PREADY).
 module <{ style.prefix }>_apb_phases (
   input  wire clk_i,
   input  wire <{ style.reset }>,

@@ -1,5 +1,5 @@
-// Parts a write burst into AW and W. The command of the first beat waits in a register, so the
-// subordinate may take any number of beats before it takes the address, or none.
+// Splits a write burst onto the AW and W channels. The address is registered, so the subordinate
+// may accept any number of W beats before it accepts AW.
 module <{ style.prefix }>_burst_fork #(
   parameter COMMAND = 1
 ) (

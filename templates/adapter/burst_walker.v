@@ -1,8 +1,8 @@
-// Steps through a burst as a bus of another width sees it, within a page of 4 KiB.
+// Address generator for width conversion: steps through a burst, which stays in one 4 KiB page.
 //
-// A burst whose beats fit that bus stays as it is. Any other is cut into pieces: INCR bursts of
-// full-width beats, which end where the burst wraps and at every 256th beat of the address space.
-// Each beat of a FIXED burst is a piece. With SINGLE, every beat is a piece.
+// A burst whose beats fit the output bus passes unchanged. Any other is split into "pieces": INCR
+// bursts of full-width beats, which end where the burst wraps and at each 256-beat address
+// boundary. Each beat of a FIXED burst is its own piece, and with SINGLE every beat is.
 module <{ style.prefix }>_burst_walker #(
   parameter IN_SIZE = 3,   // a bus has 2**SIZE bytes
   parameter OUT_SIZE = 2,
@@ -45,7 +45,7 @@ module <{ style.prefix }>_burst_walker #(
   wire [11:0] step_mask = JUMPS ? piece_mask : beat_mask & OUT_MASK;
   wire is_cut = |(beat_mask & ~OUT_MASK);
 
-  // The incoming beats after this one: in the burst, before the piece must end, and in the piece.
+  // Input beats after this one: `left` in the burst, `room` to the boundary, `beats` in this piece.
   wire [2:0] cut_size = IN_SIZE == OUT_SIZE + 1 ? IN_SIZE[2:0] : size_i;
   wire [7:0] left = BURSTS == 0 ? 8'd0 : busy_q ? left_q : len_i;
   wire [11:0] room = (~addr_o & piece_mask) >> cut_size;

@@ -1,4 +1,4 @@
-// A queue of 2**BITS entries between two unrelated clocks. Reset both sides together.
+// An asynchronous (CDC) FIFO of 2**BITS entries. Reset both clock domains together.
 module <{ style.prefix }>_cdc_fifo #(
   parameter WIDTH = 1,
   parameter BITS = 2
@@ -15,7 +15,7 @@ module <{ style.prefix }>_cdc_fifo #(
   output wire [WIDTH-1:0] data_o
 );
 
-  // Gray codes that are one whole queue apart differ in just their two highest bits.
+  // The FIFO is full when the Gray-coded pointers differ in exactly their two highest bits.
   localparam [BITS:0] LAP = {(BITS + 1){1'b1}} << (BITS - 1);
 
   reg [WIDTH-1:0] entries_q [0:(1 << BITS)-1];

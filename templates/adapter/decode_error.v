@@ -1,6 +1,6 @@
-// Answers an unmapped request with DECERR, in as many beats as it asks for, without the network.
-// It first waits for all earlier responses, and holds back later requests, so order is kept.
-// A write without strobes ends here too, with OKAY: a register that has none would take it.
+// Answers an unmapped request locally with DECERR, in as many beats as it asks for. To keep order,
+// it waits until nothing is outstanding, and stalls later requests. A write with all strobes low
+// (empty_i) gets OKAY here, since a subordinate without strobes would write the whole word.
 module <{ style.prefix }>_decode_error #(
   parameter ID = 1,
   parameter BURSTS = 0,  // a response may have several beats

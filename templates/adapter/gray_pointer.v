@@ -1,4 +1,4 @@
-// One clock's side of a crossing: its own pointer, and a synchroniser for the other side's.
+// One clock domain of a CDC FIFO: its pointer, and a two-flop synchroniser for the other pointer.
 // Pointers are Gray-coded, so one that is sampled as it changes is either its old or new value.
 module <{ style.prefix }>_gray_pointer #(
   parameter BITS = 2
@@ -16,7 +16,8 @@ module <{ style.prefix }>_gray_pointer #(
   reg [BITS:0] gray_q;
   (* ASYNC_REG = "TRUE" *) reg [BITS:0] sampled_q, settled_q;
 
-  // The top bit is the same in both codes. A second copy might replace the constrained one.
+  // Binary and Gray code share their top bit. If it had two registers, synthesis might merge them
+  // and drop the one that the CDC constraints name.
   wire [BITS:0] next = {gray_q[BITS], index_q} + 1'b1;
 
   assign index_o = index_q;

@@ -1,4 +1,4 @@
-// Remembers who asked, for a subordinate that answers each request once and in order.
+// Holds the tags of outstanding requests, for a subordinate that has no IDs and responds in order.
 module <{ style.prefix }>_id_queue #(
   parameter TAG = 1,
   parameter DEPTH = 2

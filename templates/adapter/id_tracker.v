@@ -1,6 +1,6 @@
-// Keeps responses in order without storing any. Each request falls in a slot, by the low bits of
-// its ID. All that a slot has in flight share one tag: the subordinate, and the ID bits that the
-// network does not carry. A request with another tag waits here until its slot is empty.
+// Keeps same-ID responses in order without a reorder buffer. The low ID bits select a slot. All of
+// a slot's outstanding requests share one tag: the subordinate, and the ID bits that the network
+// does not carry. A request with another tag stalls until the slot has drained.
 module <{ style.prefix }>_id_tracker #(
   parameter SLOTS = 1,
   parameter SLOT = 1,   // bits that name a slot

@@ -1,6 +1,6 @@
-// Passes reads to a bus of another width, or to one without bursts, and puts the beats together
-// again: an error in any part of a beat is that beat's. Data must come back in order.
-// A part that lies wholly in the gaps of a Wishbone SEL is left out, as reads have side effects.
+// Read upsizer, downsizer and burst splitter. It reassembles the read data, which must return in
+// order. An error in any part of a beat fails that beat. A part with no byte selected by Wishbone's
+// SEL (gaps_i marks unselected bytes) is skipped, since reads can have side effects.
 module <{ style.prefix }>_read_converter #(
   parameter ID = 1,
   parameter IN_SIZE = 3,  // a bus has 2**SIZE bytes

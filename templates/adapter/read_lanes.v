@@ -1,5 +1,5 @@
-// The bytes of the bus that a read asks for: from its address to the end of its aligned beat,
-// but for the gaps of a Wishbone manager's SEL.
+// The byte lanes of a read: from its address to the end of its aligned beat, less those that a
+// Wishbone manager's SEL leaves out (gaps_i).
 module <{ style.prefix }>_read_lanes #(
   parameter BYTES = 4
 ) (

@@ -1,4 +1,4 @@
-// One register stage at the full rate. ready_o follows ready_i, and depends on no other input.
+// A forward register slice at full throughput. The path from ready_i to ready_o is combinational.
 module <{ style.prefix }>_register_slice #(
   parameter WIDTH = 1
 ) (

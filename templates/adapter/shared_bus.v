@@ -1,9 +1,9 @@
-// Drives a bus that reads and writes share, by Wishbone's rules. They take turns. The bus cannot
-// hold a response back, so a transfer begins only when there is room for its response.
+// Arbitrates reads and writes, round robin, onto one Wishbone-style bus. The bus has no
+// backpressure on responses, so a transfer is issued only when the response FIFO has room for it.
 //
-// ERR ends the cycle. A subordinate may then forget the transfers that it has taken, and they may
-// have had their effect, so each gets an error and none is repeated. It may also go on answering
-// them, so CYC stays low until it has done so, or has been silent for 32 cycles.
+// ERR aborts the bus cycle. Outstanding transfers may or may not have taken effect, so each gets an
+// error and none is retried. The subordinate may still acknowledge them, so CYC stays low until it
+// has done so, or has been silent for 32 cycles.
 module <{ style.prefix }>_shared_bus #(
   parameter REQUEST = 1,
   parameter DATA = 32,
@@ -38,7 +38,7 @@ module <{ style.prefix }>_shared_bus #(
   localparam COUNT = $clog2(DEPTH) + 1;
   localparam [COUNT-1:0] ONE = 1;
 
-  // Transfers that the bus has yet to answer, and those whose answers have yet to leave here.
+  // Transfers outstanding on the bus; writes and reads whose response has not left its FIFO yet.
   reg [COUNT-1:0] pending_q, writes_q, reads_q;
   reg yields_q, aborts_q;
   reg [5:0] silence_q;

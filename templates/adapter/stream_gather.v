@@ -1,4 +1,4 @@
-// Packs beats into wider ones, lowest first. A packet that ends early is padded with zeros.
+// Stream upsizer: packs beats, lowest first. A packet that ends early is padded with zeros.
 module <{ style.prefix }>_stream_gather #(
   parameter WIDTH = 8,  // of a narrow beat
   parameter RATIO = 2,

@@ -1,4 +1,4 @@
-// Cuts each beat into narrower ones, lowest first, and leaves out those that hold only padding.
+// Stream downsizer: splits each beat, lowest first, and drops the parts that hold only padding.
 module <{ style.prefix }>_stream_split #(
   parameter WIDTH = 8,  // of a narrow beat
   parameter RATIO = 2,

@@ -1,6 +1,6 @@
-// Where a Wishbone manager connects. Each transfer is a request of its own, so CYC locks nothing.
-// Reads and writes travel apart, so one kind waits until the other has been answered. The responses
-// to a cycle that the manager gave up are dropped.
+// The port for a Wishbone manager. Each transfer is a separate request, so CYC locks nothing. Reads
+// and writes travel on separate networks, so to keep order, one kind stalls while the other is
+// outstanding. Responses to a bus cycle that the manager aborted are dropped.
 module <{ style.prefix }>_wishbone_port #(
   parameter SIZE = 2,  // the bus has 2**SIZE bytes
   parameter PIPELINED = 1

@@ -1,5 +1,5 @@
-// Passes writes to a bus of another width, or to one without bursts, and merges the responses to
-// a burst's pieces: an error in any is the burst's. Responses must come back in order.
+// Write upsizer, downsizer and burst splitter. The responses to the pieces of a split burst must
+// return in order, and are merged into one: an error in any piece fails the burst.
 module <{ style.prefix }>_write_converter #(
   parameter ID = 1,
   parameter IN_SIZE = 3,  // a bus has 2**SIZE bytes
@@ -44,8 +44,8 @@ module <{ style.prefix }>_write_converter #(
 
   wire has_room, unused_begins, ends_beat, ends_burst, is_waiting, was_last, was_skipped;
 
-  // A part that writes nothing is left out: a register without strobes would take it. One that
-  // is unmapped goes on, to get its DECERR.
+  // A beat with all strobes low is skipped, since a subordinate without strobes would write the
+  // whole word. An unmapped one is still sent, so that it gets its DECERR.
   wire skips = SINGLE != 0 && ~|strb_o && mapped_i;
   wire step = valid_i & has_room & (skips | ready_i);
   wire has_response = is_waiting & (was_skipped | response_valid_i);

@@ -1,5 +1,5 @@
-// A link under credit flow control that has adaptive channels. Such a channel takes a packet only
-// when the one before has left the far queue. That news comes back beside the last credit.
+// A credit-based link with adaptive virtual channels, which are allocated atomically: one takes a
+// new packet only once the downstream queue has drained. A flag beside the last credit says so.
 module <{ style.prefix }>_adaptive_credit_link #(
   parameter STAGES = 0,
   parameter CHANNELS = 2,
@@ -22,8 +22,8 @@ module <{ style.prefix }>_adaptive_credit_link #(
   generate
     for (c = 0; c < CHANNELS; c = c + 1) begin : channel
       if (ADAPTIVE[c]) begin : adaptive
-        reg [<{ bits - 1 }>:0] flits_q;  // in the far queue
-        reg handed_over_q;  // the last flit is among them
+        reg [<{ bits - 1 }>:0] flits_q;  // in the downstream queue
+        reg handed_over_q;  // the tail flit is in that queue
         wire empties = handed_over_q & credit_i[c] & (flits_q == <{ bits }>'d1);
         wire drained;
 

@@ -1,6 +1,6 @@
-// Register stages on a link that has adaptive channels. The stages are queues too, so such a
-// channel takes a packet only when the one before has left both them and the router's queue.
-// That news comes back through as many registers as there are stages.
+// Pipeline stages on a link with adaptive virtual channels, which are allocated atomically. The
+// stages buffer flits too, so a channel takes a new packet only once both they and the downstream
+// queue have drained. The `drained` flag returns through STAGES registers.
 module <{ style.prefix }>_adaptive_link_stages #(
   parameter STAGES = 1,
   parameter CHANNELS = 2,

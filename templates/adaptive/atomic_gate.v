@@ -1,5 +1,5 @@
-// Lets one packet at a time into an adaptive channel's queue. A head flit that stood behind another
-// packet could not turn to an escape channel, and the network could deadlock.
+// Atomic VC allocation: an adaptive channel's queue holds one packet at a time. A head flit that
+// stood behind another packet could not turn to an escape channel, and the network could deadlock.
 module <{ style.prefix }>_atomic_gate (
   input  wire clk_i,
   input  wire <{ style.reset }>,

@@ -1,7 +1,7 @@
-// Decides which virtual channel uses a link in each cycle, and tells which are open to a new packet.
+// Picks the virtual channel that uses a link in each cycle. open_o marks those free to allocate.
 //
-// It picks only a channel with room at the far end. It stays with a packet while that can move,
-// since a packet that is strung out holds its lanes, and at last its endpoint, for longer.
+// It picks only a channel with room downstream. It stays with one packet while that can move,
+// because interleaved packets hold their virtual channels, and their destination, for longer.
 module <{ style.prefix }>_link_scheduler #(
   parameter CHANNELS = 2
 ) (
@@ -15,7 +15,7 @@ module <{ style.prefix }>_link_scheduler #(
 );
 
   reg [CHANNELS-1:0] owned_q;
-  reg [CHANNELS-1:0] favoured_q;  // the channels from the one whose turn it is, upwards
+  reg [CHANNELS-1:0] favoured_q;  // round-robin mask: these channels have priority
 
   wire [CHANNELS-1:0] able = valid_i & ready_i;
   wire [CHANNELS-1:0] first = |(able & favoured_q) ? able & favoured_q : able;

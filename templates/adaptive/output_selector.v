@@ -1,8 +1,9 @@
-// Picks an output lane for the packet at the head of a queue, and keeps to it until the last flit.
+// Adaptive routing's selection function. It picks an output lane (a virtual channel of a port) for
+// the packet at the head of a queue, and holds it until the tail flit.
 //
-// A waiting packet asks for one lane in each cycle, among those that its route offers and that are
-// open. It asks for an ESCAPE lane only if there is no other. The order of preference moves on
-// after each packet, which spreads the load, and stands while one waits, so that none starves.
+// In each cycle a waiting packet requests one free lane that its route permits, and an ESCAPE lane
+// only if there is no other. The priority rotates after each packet, to spread the load, and is
+// frozen while a packet waits, so that none starves.
 module <{ style.prefix }>_output_selector #(
   parameter N = 2,
   parameter [N-1:0] ESCAPE = {N{1'b0}}

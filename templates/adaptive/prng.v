@@ -7,7 +7,7 @@ module <{ style.prefix }>_prng (
   output wire [31:0] word_o
 );
 
-  // Keeping only how the word differs from the seed lets plain flip-flops reset to zero.
+  // The register holds the state XOR the seed, so that all its flip-flops reset to zero.
   reg [31:0] difference_q;
 
   assign word_o = difference_q ^ seed_i;

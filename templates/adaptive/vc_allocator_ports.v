@@ -1,4 +1,4 @@
-// It answers in the same cycle, since a packet's request depends on which lanes are open then.
+// The grant is combinational, because requests depend on which channels are free in this cycle.
 module <{ style.prefix }>_vc_allocator #(
   parameter N = 2
 ) (

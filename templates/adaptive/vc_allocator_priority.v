@@ -1,4 +1,4 @@
-// Gives an output lane to one input for a whole packet. The lowest input that asks always wins.
+// Allocates an output virtual channel for a whole packet, by fixed priority: input 0 is highest.
 <% include "adaptive/vc_allocator_ports.v" %>
   reg [N-1:0] owner_q;
   reg held_q;

@@ -1,4 +1,4 @@
-// Gives an output lane to one input for a whole packet, round robin.
+// Allocates an output virtual channel to one input for a whole packet, round robin.
 <% include "adaptive/vc_allocator_ports.v" %>
   reg [N-1:0] owner_q;
   reg held_q;

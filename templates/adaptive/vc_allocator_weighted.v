@@ -1,5 +1,5 @@
-// Gives an output lane to one input for a whole packet, round robin. An input's turn lasts for as
-// many packets as its weight, if it has them. It answers in the same cycle.
+// Allocates an output virtual channel for a whole packet, by weighted round robin: an input may
+// send as many packets in a row as its weight. The grant is combinational.
 module <{ style.prefix }>_vc_allocator #(
   parameter N = 2,
   parameter BITS = 1

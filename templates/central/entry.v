@@ -1,4 +1,5 @@
-// Where a stream enters the muxes. A beat is done with once all who want it have taken it.
+// Where a stream enters the mux fabric. A beat may fan out to several sinks, so it is accepted when
+// some sink is connected (`wanted`) and none is stalling it (`held`). Until then it `stays`.
 module <{ style.prefix }>_entry #(
   parameter WIDTH = 1
 ) (

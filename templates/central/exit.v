@@ -1,4 +1,5 @@
-// Where a stream leaves the muxes. A beat that stays for a slower sink is not offered here again.
+// Where a stream leaves the mux fabric. A multicast beat `stays` until the slowest sink takes it,
+// so taken_q keeps this sink from getting it twice.
 module <{ style.prefix }>_exit #(
   parameter WIDTH = 1
 ) (

@@ -1,4 +1,4 @@
-// Register stages at full rate. While their link is switched off, they discard a beat a cycle.
+// Skid buffers on a link. While the link is disabled, they drain by discarding a beat a cycle.
 module <{ style.prefix }>_registers #(
   parameter STAGES = 1,
   parameter WIDTH = 1

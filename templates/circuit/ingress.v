@@ -1,5 +1,5 @@
-// Keeps a packet from setting up a circuit if its destination is not permitted. Its beats are taken
-// from the next cycle on, and error_o is high for one cycle after the last.
+// Drops a packet whose destination is not permitted, without setting up a circuit. Its beats are
+// accepted from the next cycle on, and error_o is high for one cycle after the last.
 module <{ style.prefix }>_circuit_ingress (
   input  wire clk_i,
   input  wire <{ style.reset }>,

@@ -1,6 +1,6 @@
-// Gives a destination the packet plane's packets, and in the place of each set-up flit among them
-// the packet on its circuit. The beat that reserved the circuit is dropped, which tells its source
-// that the path is held. So a set-up flit always finds its circuit waiting.
+// Merges the packet plane and the circuit plane at a destination. A set-up flit on the packet plane
+// stands for the circuit's packet, which keeps the two in order. The beat that reserved the circuit
+// is accepted and dropped; only then does the source send the set-up flit, so it never comes first.
 module <{ style.prefix }>_merger #(
   parameter WIDTH = 3,
   parameter SETUP = 1  // the bit that marks a set-up flit

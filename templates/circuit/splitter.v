@@ -1,8 +1,8 @@
 // Sends a source's packets of up to <{ short }> beats to the packet plane, and longer ones by circuit.
 //
-// A packet waits here until its length is known. A long one then reserves its circuit with a copy of
-// its first beat, and sends a set-up flit through the packet plane. That comes after all earlier
-// packets to the same destination, and opens the circuit's far end, so none overtakes another.
+// A packet is queued until it is known to be short or long. A long one reserves its circuit with a
+// copy of its first beat, and then sends a set-up flit through the packet plane. That follows all
+// earlier packets to the same destination, and opens the circuit's far end, so order is kept.
 module <{ style.prefix }>_splitter #(
   parameter WIDTH = 3,
   parameter SETUP = 1  // the bit that marks a set-up flit
@@ -28,7 +28,7 @@ module <{ style.prefix }>_splitter #(
 
   reg [BITS-1:0] beats_q;   // of the packet that is coming in, up to SHORT
   reg [BITS-1:0] shorts_q;  // the short packets in the queue
-  reg long_q;               // behind them is a long one; it fills the queue before a next can come
+  reg long_q;               // a long packet is behind them; the queue has no room for two
   reg reserving_q, announcing_q, streaming_q;  // the steps of a long packet
 
   wire has_head, unused_next;

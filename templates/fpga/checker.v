@@ -49,7 +49,7 @@ module <{ shape.top }>_checker #(
   wire missing = done_o && PERMITTED[watched_i] && !all_laps;
 
   always @(posedge clk_i) begin
-    // By rounds: ready in a quarter of the cycles, in three quarters, or always.
+    // Backpressure varies by round: ready in a quarter of the cycles, in three quarters, or always.
     ready_o <= !rst_i && (salt_i[18] ? &noise_i : |noise_i || salt_i[17]);
     valid_q <= !rst_i && valid_i;
     taken_q <= valid_i && ready_o;

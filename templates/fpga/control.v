@@ -1,6 +1,6 @@
-// Runs round after round for ever, and gives the verdict. A round ends when all that was sent has
-// been checked. Each has a new salt, which changes payloads, lengths and pace, and watches the
-// order of the next source's packets.
+// Runs the self-test in endless rounds, and latches pass or fail. A round ends when all that was
+// sent has been checked. Each has a new random seed (the salt) for payloads, lengths and stalls,
+// and checks the packet order of one source (the watched one), each source in turn.
 module <{ shape.top }>_control (
   input  wire clk_i,
   output wire rst_o,

@@ -1,5 +1,5 @@
-// The payload of a beat, and whether it ends its packet, from where the beat belongs. A source and
-// a checker each work it out, so nothing of the payload is spent on a header, and one bit will do.
+// A beat's payload and tlast, as a hash of its source, destination, packet number (lap) and
+// position. Source and checker each compute it, so no header is needed, even with a 1-bit payload.
 module <{ shape.top }>_pattern (
   input  wire [30:0] salt_i,
   input  wire [<{ shape.source_bits - 1 }>:0] source_i,
@@ -20,8 +20,8 @@ module <{ shape.top }>_pattern (
 <% if !shape.keeps_order %>  // Packets may overtake each other here, so those of every lap look alike.
 <% endif %>  wire [KEY_BITS-1:0] key = {lap_i<% if !shape.keeps_order %> & <{ shape.lap_bits }>'d0<% endif %>, <% if shape.broadcast %>dest<% else %>dest_i<% endif %>, source_i, beat_i};
 
-  // Each coin is the parity of a random choice of the key's bits, so it tells any two keys apart
-  // in half of all rounds.
+  // Each bit of `coins` is the parity of a random subset of the key's bits, so any two keys give
+  // different values in half of all rounds.
   reg [1:0] coins;
   reg [7:0] folded;
   integer k;

@@ -1,5 +1,5 @@
-// Drives one input. In each lap of a round it sends one packet to every value of tdest, and
-// expects one pulse of route_error for each that is not permitted.
+// The traffic generator of one input. A round has several laps. In each it sends one packet to
+// every value of tdest, and expects one pulse of route_error for each that is not permitted.
 module <{ shape.top }>_source #(
   parameter [<{ shape.source_bits - 1 }>:0] INDEX = 0,
   parameter [<{ (1usize << shape.dest_bits) - 1 }>:0] PERMITTED = 0
@@ -34,7 +34,7 @@ module <{ shape.top }>_source #(
   reg begun_q;  // a beat of this packet has been offered
   reg owed_q;  // route_error is yet to come
 
-  // In some rounds all sources crowd one destination after another; in others they spread out.
+  // In some rounds all sources target the same destination at once; in others they spread out.
   assign dest_o = step_q ^ salt_i[DEST_BITS-1:0] ^ (OFFSET[DEST_BITS-1:0] & {DEST_BITS{salt_i[20]}});
   assign done_o = finished_q && !owed_q;
 

@@ -1,7 +1,7 @@
-// Gives an output to one input for a whole packet, round robin.
+// A round-robin arbiter that grants an output to one input for a whole packet.
 //
-// It chooses among the next cycle's requests, so the grant is a register and no cycle is lost. A
-// round runs from input 0 upwards, and the next begins when no input above the owner is waiting.
+// It looks ahead at the next cycle's requests, so the grant is registered yet costs no cycle. A
+// round runs from input 0 upwards, and restarts when no input above the owner is waiting.
 module <{ style.prefix }>_arbiter #(
   parameter N = 3
 ) (
@@ -32,8 +32,8 @@ module <{ style.prefix }>_arbiter #(
     end
   endfunction
 
-  // While the round goes on, the owner and the inputs below it have had their turn. This reads only
-  // registers, which leaves a plain priority encoder on the path from next_request_i.
+  // The round-robin mask: mid-round, the owner and the inputs below it have been served. It depends
+  // only on registers, which leaves a plain priority encoder on the path from next_request_i.
   wire [N-1:0] mid_round = grant_o & any_above(request_i);
   wire [N-1:0] served = mid_round | any_above(mid_round);
   wire [N-1:0] candidates = next_request_i & ~served;

@@ -1,7 +1,7 @@
 // The data paths that a switch's inputs share. Each carries one flit a cycle.
 //
-// Free buses go <% if is_fixed %>to the lowest inputs<% else %>round robin to the inputs<% endif %> that want one. An input keeps its bus until its flit is
-// taken, since an offered beat must stay, but not for the rest of its packet.
+// Free buses go <% if is_fixed %>to the lowest inputs<% else %>round robin to the inputs<% endif %> that want one. Buses are granted flit by flit.
+// An input keeps its bus under backpressure, since valid may not be withdrawn.
 module <{ style.prefix }>_buses #(
   parameter N = 2,
   parameter BUSES = 1,

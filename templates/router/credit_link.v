@@ -1,6 +1,6 @@
-// A link under credit flow control. The sending end counts the free places in each channel's far
-// queue, and sends only into those. So the stages are plain registers, and nothing can stall them.
-// The full rate takes a queue as deep as the round trip, which is 2 * STAGES + 2 cycles.
+// A link with credit-based flow control. The sender counts the free slots of each virtual channel's
+// downstream queue, so the pipeline stages are plain registers and need no backpressure. Full
+// throughput needs a queue as deep as the credit round trip, 2 * STAGES + 2 cycles.
 module <{ style.prefix }>_credit_link #(
   parameter STAGES = 0,
   parameter CHANNELS = 1,
@@ -21,7 +21,7 @@ module <{ style.prefix }>_credit_link #(
 
   genvar c;
   generate
-    // The occupancy is that of the far queue, as far as this end can know.
+    // The credit counters: the downstream queue's occupancy, as the sender sees it.
     for (c = 0; c < CHANNELS; c = c + 1) begin : channel
       wire unused_offer, unused_next_offer;
       <{ style.prefix }>_occupancy occupancy (

@@ -1,5 +1,5 @@
-// Keeps a packet out of the network if its destination is not permitted. Its beats are taken at
-// the usual pace, and error_o is high for one cycle after the last.
+// Drops a packet whose destination is not permitted. Its beats are accepted as usual, and error_o
+// is high for one cycle after the last.
 module <{ style.prefix }>_ingress (
   input  wire clk_i,
   input  wire <{ style.reset }>,

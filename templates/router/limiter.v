@@ -1,4 +1,4 @@
-// Ends a packet at its beat number <{ longest }>, and tells when the source sends more than that.
+// Truncates packets: forces last on beat <{ longest }>, and flags any further beats as excess.
 module <{ style.prefix }>_limiter (
   input  wire clk_i,
   input  wire <{ style.reset }>,

@@ -1,5 +1,5 @@
-// Register stages on a link. Each takes one cycle, cuts the paths of data, valid and ready, and
-// keeps the full rate. Each virtual channel has its own registers, so none blocks another.
+// Pipeline stages on a link. Each takes one cycle, registers data, valid and ready, and keeps full
+// throughput. Each virtual channel has its own skid buffer, so none blocks another.
 module <{ style.prefix }>_link_stages #(
   parameter STAGES = 1,
   parameter CHANNELS = 1,

@@ -1,8 +1,9 @@
-// Passes on the flit of the input that owns an output.
+// The crossbar mux of one output: selects the flit of the granted input.
 //
-// The top HEADER bits are wanted early, and take an AND-OR tree. The body takes chains that cost
-// one 4-input LUT a bit for each pair of inputs. A chain begins with the bit "the owner is odd",
-// which each pair hands on, except the owner's: that uses it to choose, and hands on data.
+// The top HEADER bits are timing-critical, and use an AND-OR tree. The body uses chains of one
+// 4-input LUT per bit and pair of inputs. A chain starts as the select bit "the granted input is
+// odd". The granted pair uses that to pick its data; every other pair passes the chain on
+// unchanged.
 module <{ style.prefix }>_mux #(
   parameter N = 3,
   parameter WIDTH = 2,
@@ -18,7 +19,7 @@ module <{ style.prefix }>_mux #(
 );
 
   localparam BODY = WIDTH - HEADER;
-  localparam CHAIN = 8;  // inputs; more would be slower than the arbiter
+  localparam CHAIN = 8;  // inputs per chain; a longer one would be the critical path
   localparam PAIRS = (N + 1) / 2;
   localparam CHAINS = (N + CHAIN - 1) / CHAIN;
 
@@ -53,7 +54,7 @@ module <{ style.prefix }>_mux #(
       even = flit_i[k*WIDTH +: BODY];
       odd = flit_i[(k + 1 < N ? k + 1 : k)*WIDTH +: BODY];
       if (k % CHAIN == 0) chain = {BODY{odd_q[k/CHAIN]}};
-      // The only whole pair need not hand anything on.
+      // With N = 3 the first pair needs no bypass: input 2, when granted, overrides the chain.
       if (pair_q[k/2] || (k == 0 && N == 3))
         chain = k + 1 < N ? (chain & odd) | (~chain & even) : even;
       if (k % CHAIN == CHAIN - 2 || k + 2 >= N) body = body | chain;

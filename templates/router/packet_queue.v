@@ -1,5 +1,5 @@
-// An input queue that takes and offers flits only when its occupancy counter says so. Its ports
-// are those of the plain queue inside it.
+// An input queue for cut-through or store-and-forward switching: the plain queue, with its ready
+// and its requests gated by an occupancy counter.
 module <{ style.prefix }>_packet_queue #(
   parameter WIDTH = 2,
   parameter HEADER = 1,

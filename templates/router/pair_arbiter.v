@@ -1,8 +1,8 @@
-// Gives an output to one of two inputs for a whole packet, round robin.
+// A round-robin arbiter for two inputs, which grants an output for a whole packet.
 //
-// It chooses among the next cycle's requests, so no cycle is lost. Input 0 wins a tie, unless it
-// has just had its turn while input 1 waited. The tie is settled after the registers, which takes
-// one level of logic off the path from next_request_i.
+// It looks ahead at the next cycle's requests, so no cycle is lost. Input 0 wins a tie, unless it
+// was just served while input 1 waited. The tie is broken after the registers, which takes one
+// level of logic off the path from next_request_i.
 module <{ style.prefix }>_pair_arbiter (
   input  wire       clk_i,
   input  wire       <{ style.reset }>,

@@ -1,5 +1,5 @@
-// Gives an output to one input for a whole packet. The lowest input that waits always wins, so a
-// busy one can starve those above it.
+// A fixed-priority arbiter that grants an output for a whole packet. Input 0 has the highest
+// priority, and a busy input can starve those with higher numbers.
 module <{ style.prefix }>_priority_arbiter #(
   parameter N = 2
 ) (
@@ -12,7 +12,7 @@ module <{ style.prefix }>_priority_arbiter #(
   output wire [N-1:0] winner_o
 );
 
-  // Round robin that never sees anyone waiting begins a new round each time.
+  // With request_i tied low, the round-robin arbiter always restarts at input 0.
   <{ style.prefix }>_arbiter #(.N(N)) arbiter (
     .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>),
     .request_i({N{1'b0}}), .next_request_i(next_request_i), .done_i(done_i),

@@ -9,7 +9,7 @@
     after = slot == TOP[BITS-1:0] ? {BITS{1'b0}} : slot + 1'b1;
   endfunction
 
-  // Bodies are read at the head. Routes and headers are read one flit earlier, at the second.
+  // Bodies are read at the head. Routes and headers are prefetched from the entry behind it.
   reg [BODY-1:0] bodies_q [0:DEPTH-1];
   reg [ROUTES+HEADER-1:0] tags_q [0:DEPTH-1];
   reg [BITS-1:0] head_q, second_q, free_q;

@@ -1,4 +1,4 @@
-// An input queue of two flits: the head, and a spare for the flit that comes while the head waits.
+// An input queue of two flits, built as a skid buffer: the head, and a spare behind it.
 <% include "router/queue_ports.v" %>
 
   reg valid_q;
@@ -10,7 +10,7 @@
   wire has_second = valid_i | ~ready_o;
   wire [ROUTES-1:0] second_request = new_request | (spare_request_q & {ROUTES{~ready_o}});
 
-  // Gates, not `?:`, which synthesis would copy into clock enables that cost more and come later.
+  // AND-OR in place of `?:`, from which synthesis would infer larger and slower clock enables.
   assign next_request_o = (second_request & {ROUTES{advance}}) | (request_o & {ROUTES{~advance}});
 
   always @(<{ style.edge }>) begin
@@ -31,8 +31,8 @@
     if (advance) header_q <= ready_o ? new_header : spare_header_q;
   end
 
-  // A body lands in newer_q, and moves to older_q if it is still there after a cycle at the head.
-  // So the wide enables come from registers, and none waits for take_i.
+  // A body is written to newer_q, and moves to older_q if it stalls at the head. So the high-fanout
+  // clock enables come from registers, and not from the late-arriving take_i.
   reg [BODY-1:0] newer_q, older_q;
   reg head_is_newer_q;
 

@@ -1,6 +1,6 @@
 //
-// A flit can leave in the cycle after it came. Its top HEADER bits steer it, so they leave straight
-// from a register. The topmost marks a packet's last flit, and is low while the queue is empty.
+// The latency is one cycle. The top HEADER bits of a flit are timing-critical, so they come
+// straight from a register. The topmost marks the tail flit, and is low while the queue is empty.
 module <{ style.prefix }>_queue #(
   parameter WIDTH = 2,
   parameter HEADER = 1,

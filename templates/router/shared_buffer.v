@@ -1,8 +1,8 @@
 // The payload slots that all of a switch's inputs share. Their queues hold only slot numbers.
 //
-// Each input keeps one empty slot in hand. When the pool is dry, it takes back the next slot that
-// it frees itself. So an input whose queue is empty can always take a flit, and none can be locked
-// out by the others: that is what the deadlock proof needs.
+// Each input has one empty slot reserved. When the pool runs out, it reuses the next slot that it
+// frees itself. So an input whose queue is empty can always accept a flit, whatever the others
+// hold. The deadlock proof relies on that.
 module <{ style.prefix }>_shared_buffer #(
   parameter N = 1,
   parameter SLOTS = 2,
@@ -11,7 +11,7 @@ module <{ style.prefix }>_shared_buffer #(
 ) (
   input  wire               clk_i,
   input  wire               <{ style.reset }>,
-  output reg  [N-1:0]       room_o,     // the input has a slot in hand
+  output reg  [N-1:0]       room_o,     // the input has a slot reserved
   output reg  [N*BITS-1:0]  slot_o,     // that slot
   input  wire [N-1:0]       write_i,
   input  wire [N*WIDTH-1:0] data_i,

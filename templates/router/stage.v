@@ -1,5 +1,5 @@
-// A register stage at full rate. Every output comes straight from a register, so a spare one
-// catches the flit that is already on its way when the far side stalls.
+// A skid buffer: a full-throughput pipeline stage whose outputs, ready included, are all
+// registered. spare_q catches the flit that is already in flight when backpressure begins.
 module <{ style.prefix }>_stage #(
   parameter WIDTH = 1
 ) (

@@ -1,7 +1,7 @@
-// An input's queues of <{ depth }> flits, one for each output, in one memory with one read port.
+// Virtual output queues: <{ depth }> flits for each output, in one memory with one read port.
 //
-// The queues take turns, a packet each, and the one whose turn it is asks until it is served. With
-// round robin at the outputs too, inputs soon ask for different outputs (dual round-robin matching).
+// An arbiter picks one queue for each packet, and that queue requests its output until granted.
+// With round robin at the outputs too, the inputs desynchronise (dual round-robin matching).
 module <{ style.prefix }>_virtual_output_queue #(
   parameter WIDTH = 2,
   parameter ROUTES = 1

@@ -1,4 +1,4 @@
-// Round robin in which an input's turn lasts for as many packets as its weight, if it has them.
+// A weighted round-robin arbiter: an input may send as many packets in a row as its weight.
 module <{ style.prefix }>_weighted_arbiter #(
   parameter N = 2,
   parameter BITS = 1
@@ -14,7 +14,7 @@ module <{ style.prefix }>_weighted_arbiter #(
   output wire [N-1:0]      winner_o
 );
 
-  reg [BITS-1:0] packets_q;  // of the owner's turn, with the present one
+  reg [BITS-1:0] packets_q;  // sent in a row by the owner, counting the current one
   reg [N-1:0] may_stay;
 
   always @* begin : compare
