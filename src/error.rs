@@ -1,4 +1,4 @@
-//! What can go wrong, sorted by whose move it is.
+//! The errors, grouped by cause: the input, a deadlock, an outside tool or a failed write.
 
 use std::io;
 use std::path::{Path, PathBuf};

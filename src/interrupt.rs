@@ -95,7 +95,8 @@ pub fn guard<T>(work: impl FnOnce() -> T) -> T {
         // Ctrl-C also reaches the programs, so `work` may fail and close the handle first.
         let first = signals.forever().next();
         let Some(signal) = first.or_else(|| signals.pending().next()) else { return };
-        // Held to the end, so that nothing more is started. Nobody is left to hear of a failure.
+        // The lock is never released, so nothing new starts. Errors are ignored: the process is
+        // exiting.
         let live = live();
         for program in live.programs.iter().filter_map(Weak::upgrade) {
             let _ = program.send_signal(SIGTERM);

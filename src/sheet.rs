@@ -44,7 +44,8 @@ impl Sheet {
             .lines()
             .map(|line| if is_comment(line) { "" } else { line })
             .join("\n");
-        // Spreadsheets part cells by locale and by choice. Among equals, the last one wins.
+        // The delimiter varies by locale. Take the one that yields most numbers, or on a tie the
+        // last.
         let start = &text[..text.floor_char_boundary(1 << 16)];
         let numbers = |delimiter| rows(start, delimiter).map(|row| row.numbers()).sum::<usize>();
         let present = b",;\t".iter().copied().filter(|&it| start.contains(char::from(it)));
@@ -187,7 +188,7 @@ impl Row {
     /// The finite number in a cell.
     pub fn number(&self, column: usize) -> Option<f64> {
         let text = self.cell(column);
-        // Cells that commas do not part may have one for a decimal point.
+        // If the delimiter is not a comma, a comma may be the decimal point.
         let with_point = || text.replace(',', ".").parse().ok().filter(|_| self.delimiter != b',');
         text.parse().ok().or_else(with_point).filter(|number: &f64| number.is_finite())
     }

@@ -31,8 +31,8 @@ const KEYWORDS: &str = "accept_on alias always always_comb always_ff always_latc
     within wor xnor xor \
     bool wone wreal mailbox process semaphore std TOP";
 
-/// File stems that get a prefix whatever the design holds, because users' own Verilog knows their
-/// top modules by it. It never grows: `verilog::clash` finds the names that are in use.
+/// File stems that always get the prefix `noc_`, because released designs have those module names.
+/// Do not add to it: `Hardware::hides_top` finds real clashes.
 const PREFIXED_STEMS: &str = "bits count down index k slot slots step up clk rst rst_n route_error";
 
 fn is_keyword(name: &str) -> bool {

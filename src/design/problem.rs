@@ -2,7 +2,7 @@
 
 use crate::text::{excerpt, suggest};
 
-/// Each mistake may cost a search for a suggestion, and a long list may hold thousands.
+/// The most mistakes collected from one list, since each costs a search for a suggestion.
 const MOST_IN_A_LIST: usize = 20;
 
 /// Where a key or value was written.
@@ -82,7 +82,7 @@ pub enum Detail {
     MustBe(Box<str>),
     /// The reader could not take what is written here, and left it out.
     Misread(Origin),
-    /// The reader found no number here. Any later problem in this place says more.
+    /// This is not a number. A later range check of the same value replaces this vaguer message.
     NoNumber(Origin),
 }
 
@@ -120,7 +120,7 @@ impl Problems {
         result.map_err(|problem| self.push(problem)).ok()
     }
 
-    /// The first, with the others in tow. There must be one.
+    /// The first problem, with the rest in its `others`. Panics if there is none.
     pub fn into_one(mut self) -> Problem {
         let first = self.0.remove(0);
         Problem { others: self.0, ..first }

@@ -40,7 +40,7 @@ pub fn read(root: &Node, kinds: Kinds, problems: &mut Problems) -> Option<Design
             Detail::NoNumber(_) => pass.no_numbers.push(node),
             _ => pass.failed.push(node),
         }
-        // What is left without a wrong part may be wrong in its turn, which is no news.
+        // Skipping a bad value can make its parent fail too. Only the first cause is reported.
         if !problems.is_misread(&problem.key) {
             problems.push(*problem);
         }
@@ -48,7 +48,7 @@ pub fn read(root: &Node, kinds: Kinds, problems: &mut Problems) -> Option<Design
     None
 }
 
-/// What earlier passes found. The nodes are only compared.
+/// The nodes that failed in earlier passes. The pointers are identities, never dereferenced.
 struct Pass {
     kinds: Kinds,
     failed: Vec<*const Node>,
@@ -67,7 +67,7 @@ enum Failure {
     /// "What it must be; what to do".
     Wrong(String),
     Missing(&'static str),
-    /// Its key grows as it is handed up.
+    /// A problem and the node at fault. Each parent prepends its own step to the key.
     Placed(Box<Problem>, *const Node),
 }
 
@@ -88,7 +88,7 @@ impl Failure {
         Self::Placed(Box::new(problem), node)
     }
 
-    /// Blames this node, unless a part of it has the blame already.
+    /// Attributes the failure to this node, unless it is already attributed to a child.
     fn place(self, node: &Node) -> (Box<Problem>, *const Node) {
         let at = |cause, help: &str| Self::at(node, Detail::Misread(node.origin), cause, help);
         match self {
@@ -117,8 +117,8 @@ impl<'a> Reader<'a> {
         self.pass.failed.iter().filter(|&&failed| std::ptr::eq(failed, node)).count()
     }
 
-    /// An item that fails is tried once more, since a map is then read as empty. That keeps the
-    /// indices of the entries after it.
+    /// A list's items. One that failed once is read as an empty map, so that later items keep their
+    /// indices. One that failed twice is skipped.
     fn items(self) -> Parts<'a> {
         let items = self.node.items().iter().enumerate();
         let items = items.filter(move |(_, item)| self.failures(item) < 2);
@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
         Ok(kind.keys)
     }
 
-    /// Where `key` should be, if this is a section and it is a key of another.
+    /// Advice on where to move `key`, if it belongs to another section than this one.
     fn home_of(&self, key: &str) -> Option<String> {
         let schema = schema();
         let has = |section: &serde_json::Value, key: &str| {
@@ -178,7 +178,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         map identifier ignored_any
     }
 
-    /// Only what is one word is read without its type being known.
+    /// Without a type to guide it, the reader accepts only scalars.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Failure> {
         let wrong = || Failure::Wrong("a name or a number; give one at a time".into());
         visitor.visit_str(self.node.text().ok_or_else(wrong)?)
@@ -211,7 +211,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         visitor.visit_u64(number as u64)
     }
 
-    /// A key with an empty value is never handed on.
+    /// Always `Some`, since `deserialize_struct` drops the keys that have no value.
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Failure> {
         visitor.visit_some(self)
     }

@@ -24,7 +24,7 @@ pub struct Draft {
     pub design: Design,
     /// What the reader could not take.
     pub mistakes: Problems,
-    /// Whether its `name` is only the default, which may give way.
+    /// Whether `name` was defaulted from the file's stem, so that it may be changed if it clashes.
     pub is_named_by_stem: bool,
     written: Option<(Source, Node)>,
 }

@@ -184,7 +184,7 @@ pub fn list<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<V
     })
 }
 
-/// For a key whose empty list stands for the default, which is not what `[]` in a file says.
+/// Like `list`, but refuses `[]`, which would be mistaken for the key's default.
 pub fn one_or_more<'de, D, T>(from: D) -> Result<Vec<T>, D::Error>
 where
     D: Deserializer<'de>,

@@ -39,7 +39,7 @@ pub struct Fabric<'a> {
     places: Vec<(usize, usize)>,
 }
 
-/// A switch, less the links that lie on no way from an input to an output.
+/// A switch, without the links that lie on no path from an input to an output.
 pub struct Muxes {
     pub inputs: Vec<LinkId>,
     pub outputs: Vec<LinkId>,

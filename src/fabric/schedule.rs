@@ -61,7 +61,8 @@ impl Fabric<'_> {
         Ok(())
     }
 
-    /// The proof found a path for each permitted pair, so this holds if there are no more.
+    /// Whether each pair has exactly one path. Each has at least one, so it is enough to count them
+    /// all.
     fn has_one_path(&self) -> bool {
         let netlist = self.network.netlist();
         let Ok(order) = self.network.switch_order(|_| true) else { return false };

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Circuit, Fabric, Pair};
 use crate::traffic::mix;
 
-/// Tries at a shorter schedule, and the most comparisons of two circuits that they may take.
+/// Limits on the search for a shorter schedule: attempts, and comparisons of two circuits.
 const MOST_TRIES: u64 = 200;
 const MOST_WORK: usize = 20_000_000;
 

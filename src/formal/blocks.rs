@@ -70,7 +70,7 @@ fn narrowed(parameters: &BTreeMap<String, String>) -> Vec<(String, String)> {
     parameters.iter().map(narrow).collect()
 }
 
-/// What `claims.v` describes.
+/// The macro definitions that the header of `sim/formal/claims.v` lists.
 fn macros(
     block: &Block,
     module: &str,

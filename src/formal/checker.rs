@@ -1,4 +1,4 @@
-//! One proof's way through Yosys and ABC.
+//! Running one proof through Yosys and ABC.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -37,14 +37,14 @@ const MISCLOCKED: &str =
 const TO_GATES: &str = "opt -fast -keepdc -nodffe -nosdff; wreduce -keepdc; async2sync; techmap; dffunmap; \
     setundef -undriven -anyseq; aigmap; opt_clean";
 
-/// The words of a proof's properties.
+/// The descriptions of a proof's properties.
 #[derive(PartialEq, Serialize)]
 pub struct Claims {
-    /// What the module's neighbours are taken to do.
+    /// The assumptions about the module's environment.
     pub given: Vec<String>,
-    /// What is true in every run.
+    /// The assertions.
     pub holds: Vec<String>,
-    /// What some run does.
+    /// The cover properties.
     pub happens: Vec<String>,
 }
 
@@ -61,7 +61,7 @@ pub enum Verdict {
     Misclocked {
         register: String,
     },
-    /// The claims hold, but this never happens.
+    /// The proof is vacuous: the assertions hold, but this cover is unreachable.
     Empty {
         missing: String,
     },

@@ -14,10 +14,10 @@ use crate::network::Network;
 use crate::route::width_of;
 use crate::system::Interconnect;
 
-/// A narrow payload shows a wrong packet in about every other round, so few would not do.
+/// With a narrow payload, a round detects a wrong packet only half of the time.
 const MIN_ROUNDS: usize = 16;
 /// The cycles without a beat that the random pauses and stalls may account for.
-const PATIENCE: usize = 512;
+const IDLE_MARGIN: usize = 512;
 /// What the templates' beat counters hold.
 const MAX_BEATS: usize = 8;
 /// The width of the random numbers in the templates.
@@ -137,7 +137,7 @@ fn around(network: &Network, pinout: Pinout) -> Wrapper {
         shape,
         last_source: inputs - 1,
         round_bits: bits_to_count(inputs.max(MIN_ROUNDS)),
-        watchdog_bits: bits_to_count(PATIENCE + longest_crossing(network)),
+        watchdog_bits: bits_to_count(IDLE_MARGIN + longest_crossing(network)),
     };
     let sources = vec![
         source(network.name(), &format!("{top}_pattern"), &Pattern { shape }),

@@ -1,4 +1,4 @@
-//! Putting a module together, in the order in which it is to be read.
+//! Building a module. Statements are printed in the order in which they are added.
 
 use std::rc::Rc;
 
@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
         instance
     }
 
-    /// The same of a block.
+    /// An instance of a leaf block, still to be connected and added.
     pub fn block(
         &self,
         block: &'static Block,
@@ -116,8 +116,7 @@ impl<'a> Builder<'a> {
         self.instance(self.library.block(block, parameters), name)
     }
 
-    /// Connects some more ports of an instance, and adds it. Outputs that are left over get nets
-    /// of their own.
+    /// Connects the given ports and adds the instance. Each unconnected output gets a new net.
     pub fn add<'p>(
         &mut self,
         mut instance: Instance,

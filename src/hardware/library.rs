@@ -21,7 +21,7 @@ pub struct Library {
 
 #[derive(Default)]
 struct Contents {
-    /// Each with its text, after those inside it.
+    /// Each block with its Verilog, in dependency order.
     blocks: IndexMap<&'static str, (&'static Block, String)>,
     interfaces: HashMap<&'static str, HashMap<Vec<(&'static str, usize)>, Rc<Interface>>>,
     modules: Vec<Module>,
@@ -34,7 +34,7 @@ struct Contents {
 pub struct Hardware {
     pub context: Context,
     pub blocks: Vec<(&'static Block, String)>,
-    /// Each after those inside it, so the top module is last.
+    /// In dependency order, so the top module is last.
     pub modules: Vec<Module>,
 }
 

@@ -33,7 +33,7 @@ impl Style {
         Self { prefix: design.name.clone(), reset, in_reset, edge }
     }
 
-    /// A name for a function or its argument. To Verilator, the top module's would hide that module.
+    /// A function's or argument's name, changed if it is the top module's: Verilator warns of that.
     pub fn local(&self, name: &str) -> String {
         if name == self.prefix { format!("the_{name}") } else { name.into() }
     }

@@ -68,8 +68,8 @@ impl Netlist {
         }
     }
 
-    /// A number below `count` that depends on every digit of the destination. The packets on a
-    /// link agree in some digits, and should still differ in this.
+    /// A hash of the destination, below `count`. It uses every digit, because the packets on one
+    /// link agree in some digits and should still spread over its virtual channels.
     fn scatter(&self, count: usize) -> Expr {
         let digits = self.address.digits.iter().enumerate().filter(|(_, digit)| digit.max > 0);
         let (mut sum, mut weight) = (Expr::from(0), 1);

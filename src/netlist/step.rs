@@ -58,8 +58,8 @@ impl Netlist {
         first.unwrap_or(Step::DeadEnd)
     }
 
-    /// Shows `accept` every step that the rule permits, some perhaps twice. True if, whatever random
-    /// number is drawn, it accepts one of those on offer.
+    /// Calls `accept` on every step that the rule permits, some perhaps twice. Returns whether an
+    /// accepted step exists for every value of the random number.
     pub fn offer(
         &self,
         lane: Lane,

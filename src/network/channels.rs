@@ -21,7 +21,7 @@ pub fn check_enough(design: &Settings, routing: &str, netlist: &Netlist) -> Resu
     Err(problem.help(format!("write {least} or more, or `auto`")))
 }
 
-/// Channels that the routing leaves over are shared out, and what results is proved in its turn.
+/// Proves the routing. If spare virtual channels remain, puts them to use and proves it again.
 pub fn verify(design: &Settings, netlist: Netlist, flows: Flows) -> Result<Verified, Undelivered> {
     let asked = design.virtual_channels.map(|channels| channels as u32);
     let verified = proof::verify(netlist, flows, asked)?;
@@ -62,7 +62,7 @@ fn may_be_unordered(design: &Settings) -> bool {
     !needs_one_way && combinations::check(&unordered, None).is_ok()
 }
 
-/// `ordering: none` only permits, so it is accepted where nothing makes use of it.
+/// A warning, not an error, if `ordering: none` has no effect: it is only a permission.
 pub fn idle_ordering(design: &Settings, netlist: &Netlist) -> Option<String> {
     (!design.keep_order && !netlist.has_choice()).then(|| {
         "`ordering: none` gains nothing here: each pair has one path and one channel".to_owned()

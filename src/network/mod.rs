@@ -87,7 +87,7 @@ impl Network {
         Self::prove(draft, design, topology, flows, false)
     }
 
-    /// An option that leaves this network's hardware as it is without it.
+    /// An option that is set but has no effect on this network's hardware.
     pub(crate) fn idle_option(&self) -> Option<Problem> {
         options::check_idle(&self.design, &self.verified).err()
     }

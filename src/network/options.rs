@@ -1,4 +1,4 @@
-//! The router's options, held against the network that they are for.
+//! Checks of the router's options that depend on the topology and its routes.
 
 use itertools::Itertools;
 
@@ -116,7 +116,7 @@ pub fn weights(design: &Settings, sources: usize) -> Result<Vec<u32>, Problem> {
     node.items().map(|weight| Ok(weight.integer(1..=MAX_WEIGHT)? as u32)).collect()
 }
 
-/// The most flits that must have room together, or be there together, before a packet moves.
+/// The flits that must be buffered together: a whole packet, or one under wormhole switching.
 fn longest_held(design: &Settings) -> usize {
     let holds_packets =
         matches!(design.options.switching, Switching::CutThrough | Switching::StoreAndForward);

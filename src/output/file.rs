@@ -1,5 +1,5 @@
-//! Writing aside: an earlier file stays whole until the new one is. Every file that the user gets
-//! is written here.
+//! Atomic writes: a file is written to a temporary folder and then renamed into place. Every file
+//! that the user gets is written here.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -80,7 +80,7 @@ pub fn write_with<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T
 
 fn fill<T>(file: File, path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let made = buffered(&file, path, write)?;
-    // A network's disk may say only now that it is full. That is worth the wait if a file is at stake.
+    // NFS may report a full disk only on sync. That is worth the wait when replacing a file.
     if path.exists() {
         file.sync_data().map_err(Error::writing(path))?;
     }

@@ -1,4 +1,4 @@
-//! Bringing a folder up to date, without harm to files that are not ours or to edits of ours.
+//! Updating an output folder without losing the user's own files, or their edits to generated ones.
 
 use std::fs;
 use std::io::{self, ErrorKind};

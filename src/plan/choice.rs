@@ -1,13 +1,13 @@
-//! Cutting a rule that has choices down to what one input lane needs of it.
+//! Specialising an adaptive or randomised routing rule for one input lane.
 
 use itertools::Itertools;
 
-use super::route::{Cutter, Route};
+use super::route::{Route, Specialiser};
 use crate::route::{Decision, Expr};
 
 const NEVER: Expr = Expr::Const(0);
 
-impl Cutter<'_> {
+impl Specialiser<'_> {
     /// The channels of a port are mostly offered together, and then share a bit of the route.
     pub fn cut_choice(&self, decision: &Decision) -> Route {
         let mut conditions = Vec::new();
@@ -24,8 +24,8 @@ impl Cutter<'_> {
         Route::AnyOf { conditions, bits }
     }
 
-    /// For each target, when the decision offers it. If it `must_offer` one, no packet on this lane
-    /// reaches a branch that offers none.
+    /// For each target, the condition under which the decision permits it. With `must_offer`, a
+    /// branch that permits no target is unreachable on this lane, and is pruned.
     fn offers(&self, decision: &Decision, must_offer: bool) -> Vec<Expr> {
         let (condition, then, otherwise) = match decision {
             Decision::Take { port, channel } => return self.taken(port, channel),

@@ -71,14 +71,15 @@ pub(super) fn classify(
     (classes, routers)
 }
 
-/// Each step can be undone and only zero gives zero, so no two switches share a seed, and none has
-/// the word on which xorshift sticks. Xorshift is linear, so the steps must not be.
+/// A switch's PRNG seed. The hash is a bijection that keeps zero, so seeds are distinct and never
+/// zero, where xorshift sticks. It is non-linear, so that the sequences are not correlated.
 fn seed(switch: usize) -> u32 {
     (0..3).fold(switch as u32 + 1, |word, _| (word ^ word >> 16).wrapping_mul(0x9e37_79b9))
 }
 
 impl RouterClass {
-    /// The first source wins a tie at an idle output, so each output begins with another.
+    /// Rotates each output's inputs, so that the same input does not win the tie at every idle
+    /// output.
     fn stagger(&mut self) {
         for (index, lane) in self.output_lanes.iter_mut().enumerate() {
             let first = index % lane.sources.len();

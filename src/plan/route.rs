@@ -1,4 +1,4 @@
-//! A switch's rule, cut down to what one input lane needs of it.
+//! A switch's routing rule, specialised for one input lane (a virtual channel of an input port).
 
 use std::collections::HashMap;
 
@@ -105,13 +105,13 @@ impl Routes {
                 targets: usage.turns(lane).iter().filter_map(|&to| netlist.hop_onto(to)).collect(),
             };
             of_lane[lane.index(channels)] = *known.entry(case).or_insert_with_key(|case| {
-                let cutter = Cutter { case, bounds: &bounds[case.rule], channels };
+                let specialiser = Specialiser { case, bounds: &bounds[case.rule], channels };
                 let decision = &netlist.rules[rule].decision;
                 distinct.push(match has_choice[rule] {
-                    true => cutter.cut_choice(decision),
-                    false => {
-                        cutter.cut(decision).expect("the proof reached the targets by this rule")
-                    }
+                    true => specialiser.cut_choice(decision),
+                    false => specialiser
+                        .cut(decision)
+                        .expect("the proof reached the targets by this rule"),
                 });
                 distinct.len() - 1
             });
@@ -129,13 +129,13 @@ impl Routes {
     }
 }
 
-pub struct Cutter<'a> {
+pub struct Specialiser<'a> {
     pub case: &'a Case,
     pub bounds: &'a Bounds,
     pub channels: u32,
 }
 
-impl Cutter<'_> {
+impl Specialiser<'_> {
     /// `None` if the decision leads to no target: no packet on this lane gets that far.
     fn cut(&self, decision: &Decision) -> Option<Route> {
         match decision {

@@ -61,7 +61,7 @@ pub struct InputLane {
     pub stored: FieldSet,
     /// The fields that some target needs and its link leaves out.
     pub fixed: BTreeMap<usize, Fixed>,
-    /// What it counts for, if arbiters are weighted.
+    /// Its weight, if arbiters are weighted.
     pub weight: Option<Fixed>,
 }
 
@@ -86,7 +86,7 @@ pub enum Join {
 }
 
 impl RouterClass {
-    /// Whether its packets pick among lanes.
+    /// Whether it routes adaptively: a packet may have several output lanes to pick from.
     pub fn chooses(&self) -> bool {
         matches!(self.input_lanes[0].route, Route::AnyOf { .. })
     }

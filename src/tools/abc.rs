@@ -10,7 +10,8 @@ pub const ABC: Program = Program {
     install: "`apt install yosys`, or conda-forge's yosys",
 };
 
-/// `scorr` merges what is equal by induction. That settles an invariant that is given whole.
+/// `scorr` merges signals that induction shows to be equal, which proves inductive invariants
+/// early.
 const SIMPLIFY: &str = "scleanup; scorr -F 2 -C 100000; dc2";
 
 pub enum Answer {

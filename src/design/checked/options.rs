@@ -1,4 +1,4 @@
-//! The router's options, and which of them go together.
+//! The router's options, checked and with their defaults filled in.
 
 use crate::design::router::MAX_PACKET_LENGTH;
 use crate::design::{

@@ -11,7 +11,7 @@ use super::signal::{Operator, Signal, Wire};
 use super::{Port, Statement};
 
 pub struct Nets {
-    /// Those that are no ports, each with the first statement that mentions it.
+    /// The internal nets, each with the index of the first statement that mentions it.
     pub declared: Vec<(usize, Rc<Wire>)>,
     pub unread: Vec<Signal>,
 }
@@ -20,7 +20,7 @@ struct Net {
     wire: Rc<Wire>,
     /// `None` for a port.
     first: Option<usize>,
-    /// A bit for each that is driven, and above those one for each that is read.
+    /// Bit `k` is set if the net's bit `k` is driven, and bit `width + k` if it is read.
     uses: FixedBitSet,
 }
 

@@ -1,11 +1,11 @@
-//! What a leaf block declares, taken from its template, so that it is written only once.
+//! Parsing a leaf block's parameters and ports from its template, so they are written only once.
 
 use std::collections::HashMap;
 use std::iter::Peekable;
 
 use super::{Interface, Port, Wire};
 
-/// Loosest first.
+/// The operators in port widths, from the lowest precedence to the highest.
 const OPERATORS: [&[&str]; 3] = [&["<<"], &["+", "-"], &["*"]];
 
 type Values<'a> = HashMap<&'a str, usize>;

@@ -31,7 +31,7 @@ pub struct Interface {
 /// A clock-crossing queue somewhere inside a module, and the module's clock ports on either side.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Crossing {
-    /// Its instance, after those around it, with `/` between them.
+    /// Its hierarchical instance path, with `/` as the separator.
     pub path: String,
     pub from: String,
     pub to: String,
@@ -71,7 +71,7 @@ pub struct Instance {
     masks: Vec<(&'static str, Signal)>,
     /// One for each port. It has no bits until it is connected.
     connections: Vec<Signal>,
-    /// Where the search for the next port begins. A router may have thousands.
+    /// The last port found. Ports are mostly connected in order, and a router may have thousands.
     cursor: usize,
 }
 
@@ -148,7 +148,7 @@ impl Module {
         let check::Nets { mut declared, unread } = check::nets(&ports, &statements)
             .unwrap_or_else(|fault| panic!("a fault in the wiring of {name}: {fault}"));
         if !unread.is_empty() {
-            // Linters keep quiet about what a net of this name reads.
+            // Verilator's lint exempts a net named `unused`, so unread bits are gathered into one.
             let unused = Rc::new(Wire::new("unused", 1));
             let (target, value) = (Signal::of(unused.clone()), Signal::concat(unread).all_set());
             statements.push(Statement::Comment("Nothing in this design depends on these.".into()));

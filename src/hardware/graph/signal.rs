@@ -10,7 +10,7 @@ pub struct Wire {
     pub width: usize,
 }
 
-/// It may have no bits at all, as a field that a design does not need has none.
+/// A Verilog expression. Its width may be zero, for a field that the design does not need.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Signal {
     Constant { width: u32, value: u64, is_hex: bool },

@@ -16,7 +16,7 @@ use crate::hardware::graph::{Interface, Signal, Wire};
 use crate::hardware::library::Library;
 use crate::netlist::{End, LinkId};
 
-/// The bits that a flit has above its beat, and those that come back.
+/// The width of the forward control bits, {valid, stays}, and of the backward, {wanted, held}.
 const CONTROL: usize = 2;
 
 /// What a beat holds, from the high end: `last` stands for `tlast`.

@@ -21,9 +21,9 @@ pub struct Admitted {
     pub broadcast: Signal,
 }
 
-/// Ends a source's packets at the longest length, and drops those that it may not send. `beat`
-/// becomes the network's side of that. Returns the source's ready and its `route_error`.
-/// With `drains`, the network's side is ready only while it holds a circuit.
+/// Adds a source's length limiter and destination filter, and rewires `beat` to their outputs.
+/// Returns the source's ready and `route_error`. `drains` is for circuit switching, where the
+/// network is not ready without a circuit, so the filter must accept dropped beats itself.
 pub fn admit(
     module: &mut Builder,
     name: &str,
@@ -66,7 +66,7 @@ pub fn admit(
     [ready, error]
 }
 
-/// Whether a source may send to `dest`, unless it may send to every value of that.
+/// The test that a source may send to `dest`, or `None` if every value is permitted.
 fn permitted(network: &Network, source: usize, dest: &Signal) -> Option<Signal> {
     let (ranges, values) =
         (network.verified.flows.destinations(source), 1 << index_width(network.outputs()));
@@ -74,7 +74,7 @@ fn permitted(network: &Network, source: usize, dest: &Signal) -> Option<Signal> 
     if permits_all || network.netlist().exits_anywhere || network.is_central() {
         return None;
     }
-    // Ranges with a single index between them read better as one, less that index.
+    // Ranges that are one index apart become a single range test and a `!=`, which reads better.
     let spans = ranges.chunk_by(|before, after| after.start == before.end + 1).map(|span| {
         let (start, end) = (span[0].start, span[span.len() - 1].end);
         if end == start + 1 {

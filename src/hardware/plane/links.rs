@@ -1,4 +1,4 @@
-//! The inside of a network whose packets find their own way: switches, and the links between them.
+//! The inside of a self-routing network: switches, and the links between them.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -217,7 +217,7 @@ fn stages(module: &mut Builder, plan: &Plan, link: &Link) {
     module.add(instance, ports.into_iter().zip(nets));
 }
 
-/// Where a source's link parts into the two planes of a Gemini, or they join in a destination's.
+/// A Gemini's splitter at a source, or its merger at a destination.
 fn fork(module: &mut Builder, plan: &Plan, link: &Link, is_source: bool) {
     let (block, along, against) =
         if is_source { (&SPLITTER, "i", "o") } else { (&MERGER, "o", "i") };

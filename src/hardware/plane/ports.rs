@@ -104,7 +104,7 @@ pub fn index_width(endpoints: usize) -> usize {
     width_of(endpoints as u32 - 1)
 }
 
-/// The same within the module: each port with its parts. Those of an output are zeros until set.
+/// The stream ports of a module being built, sliced by endpoint. Outputs are zero until `set`.
 pub struct Packed(Vec<(StreamPort, Signal, Vec<Signal>)>);
 
 impl Packed {

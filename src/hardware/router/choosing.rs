@@ -1,7 +1,7 @@
-//! The parts of a router whose packets pick among several output lanes.
+//! The output side of an adaptive router: output selection, VC allocation and link scheduling.
 //!
-//! Which lanes are open is known only in the cycle itself, so nothing is granted a cycle ahead. The
-//! lanes of an output port have an arbiter each, and share one mux.
+//! Which virtual channels are free is known only in the current cycle, so there is no look-ahead
+//! grant. Each output virtual channel has an allocator, and those of one port share a mux.
 
 use itertools::Itertools;
 

@@ -72,7 +72,7 @@ impl Router<'_> {
         self.mux(index, self.plan.join(lane), flits, flit);
     }
 
-    /// Either circuit through a 2x2 element tells how it is set, and two never disagree.
+    /// Whether a 2x2 element is crossed. Either of its circuits shows that, and they always agree.
     fn crossed(&self) -> Signal {
         let class = self.class;
         let lanes = class.input_lanes.iter().enumerate();

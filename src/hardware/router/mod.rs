@@ -54,7 +54,7 @@ struct Router<'a> {
     grants: Vec<Signal>,
     /// For each output lane, whether it takes a flit.
     readies: Vec<Signal>,
-    /// The flit at the head of an input lane's one queue, which may go to a thousand outputs.
+    /// A cache of each input lane's head flit, which a large crossbar reads once for each output.
     heads: HashMap<(usize, FieldSet), Signal>,
     /// For each input lane that has a queue for each target, the flits at their heads.
     output_queues: Vec<Vec<Signal>>,
@@ -179,7 +179,8 @@ impl<'a> Router<'a> {
     /// The bit of an output lane's grant that is for this input lane.
     fn grant(&self, target: usize, source: usize) -> Signal {
         let sources = &self.class.output_lanes[target].sources;
-        // The sources are in order, but for a rotation.
+        // The sources are a rotated sorted list (see `RouterClass::stagger`), so search from the
+        // first.
         let from_first = |lane: usize| lane.wrapping_sub(sources[0].0);
         let position = sources.partition_point(|&(lane, _)| from_first(lane) < from_first(source));
         self.grants[target].bit(position)

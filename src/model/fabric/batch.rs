@@ -1,4 +1,4 @@
-//! Working off a list of steps, with what they need read ahead.
+//! Processing a work list in batches, with software prefetching.
 //!
 //! A large network does not fit in the cache, and a step is too long for the processor to overlap
 //! its misses with those of the next. So a short loop first reads what the next few steps will
@@ -20,7 +20,7 @@ fn read<T: Copy>(items: &[T], field: impl Fn(T) -> u32) {
 
 impl Running<'_> {
     /// Empties a list, to which `step` must not add.
-    pub(super) fn work_off<T: Copy>(
+    pub(super) fn process<T: Copy>(
         &mut self,
         list: impl Fn(&mut Work) -> &mut Vec<T>,
         read_ahead: impl Fn(&Self, &[T]),
@@ -39,7 +39,7 @@ impl Running<'_> {
         *list(&mut self.work) = batch;
     }
 
-    /// Where there is none to read, any will do.
+    /// Prefetching queue 0 in place of none is harmless, and saves a branch.
     fn queue_or_any(&self, queue: Option<Id>) -> &Queue {
         &self.parts.queues[queue.unwrap_or(0)]
     }
@@ -90,7 +90,7 @@ impl Running<'_> {
         self.read_lanes(requests, |(_, turn)| self.parts.turns[turn].to);
     }
 
-    pub(super) fn read_contests(&self, lanes: &[Id]) {
+    pub(super) fn read_arbiters(&self, lanes: &[Id]) {
         let turn =
             |lane: Id| self.queue_or_any(self.parts.lanes[lane].arbiter.waiting).request.turn;
         self.read_lanes(lanes, |lane| lane);

@@ -1,4 +1,4 @@
-//! Wiring a fabric from the plan, as `verilog` wires the modules.
+//! Building the model from the plan, as `hardware` builds the modules.
 
 use std::collections::HashMap;
 
@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::Fabric;
 use super::flits::NO_FLIT;
 use super::parts::{
-    Arbiter, Asks, CreditLane, Extras, Inlet, InletKind, Occupancy, OutputLane, Port, PortKind,
-    Queue, Request, Socket, Turn,
+    Arbiter, CreditLane, Extras, Inlet, InletKind, Occupancy, OutputLane, Port, PortKind, Queue,
+    Request, Selection, Socket, Turn,
 };
 use super::shared::{Buses, Pool, PoolInput, Replicator};
 use super::table::{Id, Table};
@@ -91,14 +91,20 @@ impl Builder<'_> {
         &mut extras[id]
     }
 
-    fn add_queue(&mut self, inlet: Id, occupancy: Occupancy, turns: Id, asks: Asks) -> &mut Queue {
+    fn add_queue(
+        &mut self,
+        inlet: Id,
+        occupancy: Occupancy,
+        turns: Id,
+        selection: Selection,
+    ) -> &mut Queue {
         let queue = self.parts.queues.add(Queue {
             head: NO_FLIT,
             tail: NO_FLIT,
             occupancy,
             inlet,
             turns,
-            asks,
+            selection,
             has_asked: false,
             request: Request::default(),
             holds: Socket::NONE,
@@ -162,13 +168,15 @@ impl Builder<'_> {
         let reader = (has_several && queuing == Queuing::VirtualOutput)
             .then(|| self.parts.readers.add(Arbiter::default()));
         for position in 0..if has_several { targets } else { 1 } {
-            let asks = match reader {
-                Some(reader) => Asks::InTurn(self.parts.turns.add(plain_turn(reader, position))),
-                None if class.chooses() => Asks::ByChoice { favoured: 0 },
-                None if has_several || targets == 1 => Asks::LoneTarget,
-                None => Asks::ByRoute,
+            let selection = match reader {
+                Some(reader) => {
+                    Selection::ViaReadPort(self.parts.turns.add(plain_turn(reader, position)))
+                }
+                None if class.chooses() => Selection::Adaptive { favoured: 0 },
+                None if has_several || targets == 1 => Selection::LoneTarget,
+                None => Selection::ByRoute,
             };
-            let queue = self.add_queue(inlet, self.occupancy(), first_turn + position, asks);
+            let queue = self.add_queue(inlet, self.occupancy(), first_turn + position, selection);
             queue.is_on_bus_router = class.buses.is_some();
             queue.awaits_bus = class.buses.is_some();
         }
@@ -182,7 +190,7 @@ impl Builder<'_> {
         let free = inlets.len() * (self.plan.network.design.buffer_depth - 1);
         let input = |&inlet| PoolInput { inlet, has_slot: true, wrote: false, released: false };
         let inputs = inlets.iter().map(input).collect();
-        let pool = self.parts.pools.add(Pool { free, inputs, is_stirred: false });
+        let pool = self.parts.pools.add(Pool { free, inputs, is_dirty: false });
         for (index, inlet) in inlets.into_iter().enumerate() {
             self.extras(inlet).pool = Some((pool, index));
         }
@@ -217,7 +225,8 @@ impl Builder<'_> {
             if !network.netlist().channels.is_adaptive(lane.channel) {
                 continue;
             }
-            // Without credits the router has a gate, and the link's own sees that one open.
+            // Atomic VC allocation: without credits the router has a gate, and a pipelined link has
+            // a second, which reopens after the router's.
             let gates = match (has_credits, stages) {
                 (true, _) => [None, Some((near, stages))],
                 (false, 0) => [Some((far, 0)), None],
@@ -246,7 +255,7 @@ impl Builder<'_> {
             let inlet = self.add_inlet(self.parts.places[next], queue);
             let turn = self.parts.turns.add(plain_turn(lane, 0));
             let occupancy = Occupancy::new(Switching::Wormhole, STAGE_DEPTH, 1);
-            self.add_queue(inlet, occupancy, turn, Asks::LoneTarget);
+            self.add_queue(inlet, occupancy, turn, Selection::LoneTarget);
             inlet
         };
         lanes.zip(next).map(add_channel).collect()

@@ -17,7 +17,7 @@ pub struct Flit {
     pub note: u32,
 }
 
-/// A place that holds no flit, for the links that an empty queue writes.
+/// A dummy flit, so that pushing onto an empty queue can link a predecessor without a branch.
 pub const NO_FLIT: Id = 0;
 
 pub struct Flits {

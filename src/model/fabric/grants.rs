@@ -1,16 +1,16 @@
-//! Packets asking for output lanes, getting them and giving them back.
+//! Allocation of output lanes: requests, grants and releases.
 
 use std::mem;
 
-use super::arbiter::Contest;
-use super::parts::{Arbiter, Asks, Queue, Request, Socket};
+use super::arbiter::Requests;
+use super::parts::{Arbiter, Queue, Request, Selection, Socket};
 use super::table::{Id, PushIf};
 use super::{Fabric, Running};
 use crate::design::checked::Arbiter as Policy;
 
 impl Running<'_> {
     pub(super) fn free_lanes(&mut self) {
-        self.work_off(|work| &mut work.ended, Self::read_owners, Self::free);
+        self.process(|work| &mut work.ended, Self::read_owners, Self::free);
     }
 
     fn free(&mut self, lane: Id) {
@@ -20,7 +20,7 @@ impl Running<'_> {
         let queue = &mut self.parts.queues[owner];
         queue.has_asked = queue.occupancy.offers();
         self.work.asking.push_if(queue.has_asked, owner);
-        if let Asks::InTurn(turn) = queue.asks {
+        if let Selection::ViaReadPort(turn) = queue.selection {
             let reader = self.parts.turns[turn].to;
             self.parts.readers[reader].release(self.cycle);
             self.work.contested_readers.push(reader);
@@ -29,25 +29,25 @@ impl Running<'_> {
 
     /// For the packets that will be on offer at the head of a queue in the next cycle.
     pub(super) fn ask_for_lanes(&mut self) {
-        self.work_off(|work| &mut work.asking, Self::read_heads, Self::ask);
+        self.process(|work| &mut work.asking, Self::read_heads, Self::ask);
         let request = |fabric: &mut Self, (queue, turn)| fabric.request(queue, turn);
-        self.work_off(|work| &mut work.requests, Self::read_requests, request);
+        self.process(|work| &mut work.requests, Self::read_requests, request);
     }
 
     /// A packet for which the route names no lane stays where it is, until the watchdog finds it.
     fn ask(&mut self, id: Id) {
-        let Queue { asks, inlet, head, turns, .. } = self.parts.queues[id];
-        match asks {
-            Asks::LoneTarget => self.work.requests.push((id, turns)),
-            Asks::ByRoute => {
+        let Queue { selection, inlet, head, turns, .. } = self.parts.queues[id];
+        match selection {
+            Selection::LoneTarget => self.work.requests.push((id, turns)),
+            Selection::ByRoute => {
                 let target = self.decoder.decode(inlet, &self.flits.all[head]);
                 self.work.requests.extend(target.map(|target| (id, turns + target)));
             }
-            Asks::ByChoice { .. } => {
+            Selection::Adaptive { .. } => {
                 let offer = self.decoder.decode(inlet, &self.flits.all[head]);
                 self.work.undecided.extend(offer.map(|offer| (id, offer)));
             }
-            Asks::InTurn(turn) => {
+            Selection::ViaReadPort(turn) => {
                 let Fabric { readers, queues, turns, .. } = &mut self.parts;
                 let reader = turns[turn].to;
                 queues[id].request = join(&mut readers[reader], id, turn, self.cycle);
@@ -70,17 +70,17 @@ impl Running<'_> {
     pub(super) fn grant_lanes(&mut self) {
         while let Some(reader) = self.work.contested_readers.pop() {
             let Fabric { readers, queues, turns, .. } = &mut self.parts;
-            let contest = Contest { queues, turns, policy: Policy::RoundRobin };
-            let winner = readers[reader].grant_ahead(contest, self.cycle);
+            let requests = Requests { queues, turns, policy: Policy::RoundRobin };
+            let winner = readers[reader].grant_ahead(requests, self.cycle);
             winner.inspect(|&queue| self.request(queue, self.parts.queues[queue].turns));
         }
-        self.work_off(|work| &mut work.contested_lanes, Self::read_contests, Self::grant);
+        self.process(|work| &mut work.contested_lanes, Self::read_arbiters, Self::grant);
     }
 
     fn grant(&mut self, lane: Id) {
         let Fabric { lanes, queues, turns, .. } = &mut self.parts;
-        let contest = Contest { queues, turns, policy: self.policy };
-        let winner = lanes[lane].arbiter.grant_ahead(contest, self.cycle);
+        let requests = Requests { queues, turns, policy: self.policy };
+        let winner = lanes[lane].arbiter.grant_ahead(requests, self.cycle);
         winner.inspect(|&queue| self.connect(queue, lane));
     }
 
@@ -100,10 +100,11 @@ impl Running<'_> {
         }
         while let Some(lane) = self.work.contested_lanes.pop() {
             let Fabric { lanes, queues, turns, .. } = &mut self.parts;
-            let contest = Contest { queues, turns, policy: self.policy };
-            let Some(winner) = lanes[lane].arbiter.grant_in_cycle(contest) else { continue };
+            let requests = Requests { queues, turns, policy: self.policy };
+            let Some(winner) = lanes[lane].arbiter.grant_in_cycle(requests) else { continue };
             let queue = &mut queues[winner];
-            queue.asks = Asks::ByChoice { favoured: queue.request.turn - queue.turns + 1 };
+            queue.selection =
+                Selection::Adaptive { favoured: queue.request.turn - queue.turns + 1 };
             self.connect(winner, lane);
         }
         undecided.retain(|&(queue, _)| self.parts.queues[queue].holds == Socket::NONE);
@@ -113,8 +114,8 @@ impl Running<'_> {
     /// The turn that a packet asks for, if there is one and nobody owns its lane.
     fn free_choice(&self, queue: Id, offer: Id) -> Option<Id> {
         let Fabric { queues, turns, lanes, ports, .. } = &self.parts;
-        let Asks::ByChoice { favoured } = queues[queue].asks else { return None };
-        // One number with the most telling part on top, since tuples compare by branches.
+        let Selection::Adaptive { favoured } = queues[queue].selection else { return None };
+        // The sort key is packed into one integer, because comparing tuples would branch.
         let rank = |&target: &u32| {
             let turn = &turns[queues[queue].turns + target];
             let lane = &lanes[turn.to];

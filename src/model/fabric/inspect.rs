@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use super::Running;
 use super::flits::Flit;
-use super::parts::{Asks, Queue, Socket};
+use super::parts::{Queue, Selection, Socket};
 use super::table::Id;
 use crate::netlist::Lane;
 
@@ -51,10 +51,10 @@ impl Running<'_> {
     /// The lane that a queue holds or asks for. Of several on offer, the first.
     fn wanted_by(&self, id: Id) -> Option<Id> {
         let queue = &self.parts.queues[id];
-        let turn = match queue.asks {
+        let turn = match queue.selection {
             _ if !queue.has_asked => return None,
-            Asks::InTurn(_) => queue.turns,
-            Asks::ByChoice { .. } if queue.holds == Socket::NONE => {
+            Selection::ViaReadPort(_) => queue.turns,
+            Selection::Adaptive { .. } if queue.holds == Socket::NONE => {
                 let (_, offer) = self.work.undecided.iter().find(|(own, _)| *own == id)?;
                 queue.turns + self.decoder.offered(*offer).first()?
             }

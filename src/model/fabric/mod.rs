@@ -89,7 +89,7 @@ pub struct Running<'a> {
     work: Work,
 }
 
-/// What each step of a cycle leaves to a later one.
+/// The work lists that each phase of a cycle fills for a later one.
 #[derive(Default)]
 struct Work {
     /// Output lanes that send a flit; inlets and the flit that each gets; lanes that sent a last.
@@ -104,7 +104,7 @@ struct Work {
     contested_lanes: Vec<Id>,
     contested_readers: Vec<Id>,
     replaying: Vec<Id>,
-    stirred_pools: Vec<Id>,
+    dirty_pools: Vec<Id>,
 }
 
 impl<'a> Running<'a> {

@@ -10,9 +10,9 @@ use super::table::{Id, PushIf};
 impl Running<'_> {
     /// All leave before any comes in, so a queue that flits stream through is never seen full.
     pub(super) fn move_flits(&mut self) {
-        self.work_off(|work| &mut work.sending, Self::read_senders, Self::send);
+        self.process(|work| &mut work.sending, Self::read_senders, Self::send);
         let receive = |fabric: &mut Self, (inlet, flit)| fabric.receive(inlet, flit);
-        self.work_off(|work| &mut work.arrivals, Self::read_arrivals, receive);
+        self.process(|work| &mut work.arrivals, Self::read_arrivals, receive);
     }
 
     /// A flit leaves by an output lane.
@@ -48,7 +48,7 @@ impl Running<'_> {
             self.schedule(self.parts.credit_lanes[lane].stages, Event::Credit { lane, is_last });
         }
         if let Some((pool, input)) = self.parts.extras[extras].pool {
-            self.stir_pool(pool).inputs[input].released = true;
+            self.mark_pool_dirty(pool).inputs[input].released = true;
         }
         if is_last {
             for (inlet, delay) in self.parts.extras[extras].opens.into_iter().flatten() {
@@ -112,7 +112,7 @@ impl Running<'_> {
             self.block(inlet);
         }
         if let Some((pool, input)) = extras.and_then(|extras| self.parts.extras[extras].pool) {
-            self.stir_pool(pool).inputs[input].wrote = true;
+            self.mark_pool_dirty(pool).inputs[input].wrote = true;
         }
     }
 

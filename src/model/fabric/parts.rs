@@ -6,7 +6,7 @@
 use super::table::Id;
 use crate::design::checked::Switching;
 
-/// A queue has one at a time, so those that wait for an arbiter form a list through their queues.
+/// A queue's request for an output lane. `next` links the queues that wait at the same arbiter.
 #[derive(Clone, Copy, Default)]
 pub struct Request {
     pub turn: Id,
@@ -20,7 +20,7 @@ pub struct Arbiter {
     /// The queue that holds it, and the first of those that wait.
     pub owner: Option<Id>,
     pub waiting: Option<Id>,
-    /// The position after that of the latest owner, and the packets of that owner's turn.
+    /// The round-robin pointer, and the packets that the latest owner has sent in a row.
     pub after_latest: u32,
     pub packets: u32,
     pub freed_in: u32,
@@ -84,7 +84,7 @@ impl Occupancy {
 /// The receiving end of a lane.
 #[derive(Clone)]
 pub struct Inlet {
-    /// The reasons for which it is not ready: full queues, a closed gate, a dry pool, a replay.
+    /// How many causes of backpressure it has: full queues, a closed gate, an empty pool, a replay.
     pub blocks: u32,
     pub fed_by: Socket,
     pub kind: InletKind,
@@ -129,7 +129,7 @@ pub struct Queue {
     pub inlet: Id,
     /// The first of its turns, of which it has one for each target.
     pub turns: Id,
-    pub asks: Asks,
+    pub selection: Selection,
     /// Whether the packet at its head has asked for a lane.
     pub has_asked: bool,
     pub request: Request,
@@ -139,16 +139,16 @@ pub struct Queue {
     pub awaits_bus: bool,
 }
 
-/// How the packet at the head of a queue comes by its output lane.
+/// How the packet at the head of a queue picks the output lane to request.
 #[derive(Clone, Copy)]
-pub enum Asks {
+pub enum Selection {
     /// It has only one to ask for.
     LoneTarget,
     ByRoute,
     /// It first waits for the read port of its input's virtual output queues, by this turn.
-    InTurn(Id),
+    ViaReadPort(Id),
     /// It picks among those that its route offers, in an order that begins at `favoured`.
-    ByChoice {
+    Adaptive {
         favoured: u32,
     },
 }
@@ -157,11 +157,11 @@ pub enum Asks {
 #[derive(Clone, Copy)]
 pub struct Turn {
     pub to: Id,
-    /// The queue's place in a round there.
+    /// The queue's input number at that arbiter.
     pub position: u32,
     pub weight: u32,
-    /// For a packet that chooses: whether the lane is a last resort, and whether it leads to an
-    /// endpoint, and so is asked for even while that is not ready.
+    /// For adaptive routing: whether the lane is an escape channel, and whether it leads to an
+    /// endpoint, which may be requested while it is not ready.
     pub is_escape: bool,
     pub is_exit: bool,
 }
@@ -190,7 +190,7 @@ impl Socket {
 pub struct Port {
     pub kind: PortKind,
     pub first_lane: Id,
-    /// A bit for each lane: its owner offers a flit; its far end is ready; it comes before the rest.
+    /// Masks with a bit for each lane: valid, ready, and round-robin priority.
     pub offering: u16,
     pub ready: u16,
     pub favoured: u16,
@@ -216,7 +216,7 @@ pub struct CreditLane {
     pub stages: u32,
 }
 
-/// What comes out of a link's plain registers.
+/// A flit, a credit or a gate's reopening, delayed by a link's pipeline registers.
 #[derive(Clone, Copy)]
 pub enum Event {
     Arrive { inlet: Id, flit: Id },

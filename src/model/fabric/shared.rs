@@ -25,7 +25,7 @@ pub struct Buses {
 pub struct Pool {
     pub free: usize,
     pub inputs: Vec<PoolInput>,
-    pub is_stirred: bool,
+    pub is_dirty: bool,
 }
 
 #[derive(Clone)]
@@ -77,19 +77,19 @@ impl Running<'_> {
         }
     }
 
-    /// Has a pool looked at when the cycle ends.
-    pub(super) fn stir_pool(&mut self, id: Id) -> &mut Pool {
+    /// Marks a pool as changed, so that `settle_pools` updates it at the end of the cycle.
+    pub(super) fn mark_pool_dirty(&mut self, id: Id) -> &mut Pool {
         let pool = &mut self.parts.pools[id];
-        if !mem::replace(&mut pool.is_stirred, true) {
-            self.work.stirred_pools.push(id);
+        if !mem::replace(&mut pool.is_dirty, true) {
+            self.work.dirty_pools.push(id);
         }
         pool
     }
 
     pub(super) fn settle_pools(&mut self) {
-        let mut stirred = mem::take(&mut self.work.stirred_pools);
-        stirred.retain(|&pool| self.settle_pool(pool));
-        self.work.stirred_pools = stirred;
+        let mut dirty = mem::take(&mut self.work.dirty_pools);
+        dirty.retain(|&pool| self.settle_pool(pool));
+        self.work.dirty_pools = dirty;
     }
 
     /// True if slots were freed, which can be handed out only in the next cycle.
@@ -112,8 +112,8 @@ impl Running<'_> {
         }
         let pool = &mut self.parts.pools[id];
         pool.free += freed;
-        pool.is_stirred = freed > 0;
-        pool.is_stirred
+        pool.is_dirty = freed > 0;
+        pool.is_dirty
     }
 
     /// Keeps a flit of the first copy, which goes straight through.
@@ -134,7 +134,7 @@ impl Running<'_> {
         replaying.retain(|&id| {
             let Replicator { inlet, stored, to_play, .. } = &mut self.parts.replicators[id];
             let inlet = *inlet;
-            // The one block is the replay's own.
+            // The replay itself counts as one cause of backpressure; any more means a full queue.
             if self.parts.inlets[inlet].blocks > 1 {
                 return true;
             }
