@@ -83,7 +83,7 @@ pub fn has_too_few_settings(graph: &Graph) -> bool {
 /// No Clos network within the limit on endpoints is nested deeper.
 const MAX_DEPTH: usize = 32;
 
-/// Some switches as a network of their own: the switch at each of its inputs and outputs.
+/// A subnetwork, given by the switch at each of its inputs and outputs.
 struct Part {
     entries: Vec<usize>,
     exits: Vec<usize>,
@@ -110,8 +110,8 @@ impl Part {
         Some(if is_ample { weakest } else { Class::Rearrangeable })
     }
 
-    /// The pieces inside the edge switches, if each has one link from every switch with an entry
-    /// and one to every switch with an exit, and the edge switches have no others.
+    /// The middle subnetworks, if the wiring is that of a Clos network: each has exactly one link
+    /// from every input switch and to every output switch, and those switches have no other links.
     fn middles(
         &self,
         graph: &Graph,

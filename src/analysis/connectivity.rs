@@ -1,4 +1,4 @@
-//! The fewest links, and the fewest switches, whose loss keeps some endpoint from another.
+//! Edge and vertex connectivity: the fewest links, or switches, whose loss disconnects the network.
 //!
 //! Both take the switches in some order and count disjoint paths from each to those before it.
 //! In a scattered order one of those is soon close by, so the searches stay small.
@@ -56,8 +56,8 @@ pub fn of_switches(graph: &Graph, mut budget: Budget) -> Option<usize> {
     Some(least)
 }
 
-/// For each pair of switches, the longest of `ways` paths between them that share no switch.
-/// Neighbours have 1, since no loss of other switches parts the two.
+/// For each pair of switches, the length of the longest of `ways` vertex-disjoint paths. It is 1
+/// for neighbours, which no loss of other switches can separate.
 pub fn detours(
     neighbours: &[Vec<usize>],
     pairs: impl Iterator<Item = (usize, usize)>,

@@ -10,8 +10,8 @@ use super::distance::{Distances, Surveyor};
 use super::figure::Bounds;
 use super::graph::Graph;
 
-/// How many switches are tried as the one that is nearly cut off.
-const SIEGES: usize = 32;
+/// How many switches `isolate` tries to cut off.
+const MOST_ISOLATED: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Worst {
@@ -37,7 +37,7 @@ pub fn worst(graph: &Graph, known: Known, budget: Budget) -> Worst {
     };
     let is_symmetric = known.is_symmetric && graph.vertices.iter().all_equal();
     if losses > 0 {
-        trials.besiege(graph, losses, budget);
+        trials.isolate(graph, losses, budget);
         // Where all switches are alike, the first loss may as well be switch 0.
         let fixed = usize::from(is_symmetric);
         let sets = subsets(graph.switches - fixed, losses - fixed);
@@ -81,9 +81,9 @@ impl Trials<'_> {
     }
 
     /// Takes away the neighbours of a switch that has few, which forces the longest detours.
-    fn besiege(&mut self, graph: &Graph, losses: usize, mut budget: Budget) -> Option<()> {
+    fn isolate(&mut self, graph: &Graph, losses: usize, mut budget: Budget) -> Option<()> {
         let neighbours = graph.neighbours(&graph.out);
-        for own in neighbours.iter().sorted_by_key(|own| own.len()).take(SIEGES) {
+        for own in neighbours.iter().sorted_by_key(|own| own.len()).take(MOST_ISOLATED) {
             for first in 0..own.len().min(4) {
                 self.lose(&own.iter().copied().cycle().skip(first).take(losses).collect_vec());
                 budget.spend(4 * self.surveyor.steps)?;
@@ -102,7 +102,7 @@ fn subsets(things: usize, most: usize) -> usize {
     (1.0 + of_size.sum::<f64>()) as usize
 }
 
-/// What no losses can exceed.
+/// Upper bounds on the distances under any such faults.
 #[derive(Clone, Copy, Debug)]
 pub struct Ceiling {
     pub diameter: usize,
@@ -115,8 +115,8 @@ impl Ceiling {
     }
 }
 
-/// The best of several arguments. All rest on this: of as many disjoint paths between two switches
-/// as the connectivity, one is always left.
+/// The tightest of several upper bounds. All use Menger's theorem: two switches have as many
+/// disjoint paths as the connectivity, so one path survives the faults.
 pub fn ceiling(graph: &Graph, known: Known, budget: Budget) -> Ceiling {
     let by_count = Ceiling::of_diameter(graph.switches - known.connectivity);
     let by_paths = by_all_pairs(graph, known, budget).or_else(|| by_roots(graph, known, budget));
@@ -147,7 +147,7 @@ pub fn by_all_pairs(graph: &Graph, known: Known, mut budget: Budget) -> Option<C
     Some(Ceiling { diameter: lengths.into_iter().max()?, average })
 }
 
-/// One of the first few switches is left, and any two others can meet there.
+/// At least one of the first `connectivity` switches survives, and any pair can route through it.
 pub fn by_roots(graph: &Graph, known: Known, mut budget: Budget) -> Option<Ceiling> {
     let ways = known.connectivity;
     budget.covers(ways * graph.switches * graph.search_steps()).then_some(())?;

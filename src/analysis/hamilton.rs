@@ -23,8 +23,8 @@ pub fn has_path(graph: &Graph, budget: Budget) -> Option<bool> {
     }
 }
 
-/// Separate pieces, too many places that must hold an end, or two unequal colour classes
-/// that a path would have to take in turn.
+/// Whether a Hamiltonian path is plainly impossible: the graph is disconnected, has too many forced
+/// path ends, or is bipartite with sides that differ by more than one.
 pub fn is_obstructed(graph: &Graph) -> bool {
     let without = |edges| graph.neighbours(edges).iter().filter(|own| own.is_empty()).count();
     let (_, distance) = graph.search(&graph.around, 0);
@@ -73,7 +73,7 @@ pub fn by_subsets(out: &Neighbours) -> bool {
     ends[ends.len() - 1] != 0
 }
 
-/// The free switches next to `end`. Those with the fewest ways on, which are at risk, come last.
+/// The unvisited neighbours of `end`. Those with the fewest onward links come last, to go first.
 fn choices(
     out: &Neighbours,
     place: &[usize],

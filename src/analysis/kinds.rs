@@ -32,8 +32,9 @@ fn longest_first(sides: &[usize]) -> Vec<usize> {
     sides.iter().copied().filter(|&side| side > 1).sorted().rev().collect()
 }
 
-/// The cut goes across the longest side. If that is odd, it halves the middle layer in turn.
-/// A lost switch costs a step aside and a step back, which only a side of 2 has no slack for.
+/// The bisection cuts the longest side, and if that is odd, bisects the middle layer recursively. A
+/// detour round a failed switch takes two more hops, and lengthens the diameter only if a side is
+/// 2.
 pub fn mesh(sides: &[usize]) -> ClosedForms {
     let sides = longest_first(sides);
     let layers = (0..sides.len()).take_while_inclusive(|&axis| sides[axis] % 2 == 1);

@@ -1,4 +1,4 @@
-//! What the real routes make of a traffic pattern: the load on each link, and the idle latency.
+//! The load on each link and the zero-load latency, for a traffic pattern on the real routes.
 
 use itertools::Itertools;
 
@@ -9,7 +9,7 @@ use crate::text::count;
 use crate::traffic::Targets;
 
 /// Loads that differ by a smaller part are equal but for rounding.
-const NOISE: f64 = 1e-9;
+const TOLERANCE: f64 = 1e-9;
 
 /// When every input that has somewhere to send offers one beat a cycle, and every packet takes its
 /// routing's first choice.
@@ -48,7 +48,7 @@ impl Loads {
         for tag in 0..netlist.address.tags(netlist.outputs()) {
             let flow = |&source| Some((source, rate(source, netlist.address.tag(source, tag))?));
             routes.walk(tag, senders.iter().filter_map(flow));
-            max_latency = max_latency.max(routes.pour(&cycles, &mut links));
+            max_latency = max_latency.max(routes.accumulate(&cycles, &mut links));
         }
         let total: f64 = links.iter().zip(cycles).map(|(load, cycles)| load * cycles as f64).sum();
         let senders = senders.len();
@@ -97,7 +97,7 @@ impl<'a> Routes<'a> {
         Self { verified, visits: Vec::new(), sources: 0, visit_of: vec![0; lanes] }
     }
 
-    /// All sources go a step at a time, which waits far less for memory than one after another.
+    /// Advances all routes one hop at a time, so that their cache misses overlap.
     fn walk(&mut self, tag: usize, sources: impl Iterator<Item = (usize, f64)>) {
         let (netlist, channels) = (&self.verified.netlist, self.verified.usage.channels);
         let digits = netlist.address.split(tag);
@@ -121,7 +121,7 @@ impl<'a> Routes<'a> {
     }
 
     /// Passes the beats down the trees and adds them to `loads`. Gives the longest route's cycles.
-    fn pour(&mut self, link_cycles: &[usize], loads: &mut [f64]) -> usize {
+    fn accumulate(&mut self, link_cycles: &[usize], loads: &mut [f64]) -> usize {
         let mut longest = 0;
         for mut at in 0..self.sources {
             while self.visits[at].waiting == 0 {
@@ -156,7 +156,7 @@ impl Bottleneck {
         let netlist = network.netlist();
         let load = loads.links.iter().copied().fold(0.0, f64::max);
         let busiest =
-            netlist.link_ids().filter(|id| loads.links[id.index()] > load * (1.0 - NOISE));
+            netlist.link_ids().filter(|id| loads.links[id.index()] > load * (1.0 - TOLERANCE));
         let link = busiest.min_by_key(|&id| netlist.link(id).switches().is_none());
         let link =
             Self { name: netlist.describe_link(link.expect("some pair is permitted")), load };
@@ -165,7 +165,7 @@ impl Bottleneck {
             .map(|(name, entering, buses)| Self { name, load: entering / buses as f64 });
         buses.fold(
             link,
-            |worst, next| if next.load * (1.0 - NOISE) > worst.load { next } else { worst },
+            |worst, next| if next.load * (1.0 - TOLERANCE) > worst.load { next } else { worst },
         )
     }
 }

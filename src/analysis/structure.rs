@@ -16,7 +16,7 @@ use crate::network::Network;
 
 /// How many of a switch's constants are tried as coordinates.
 const PLACES_TRIED: usize = 6;
-/// Connectivity has no bounds to fall back on, and the fault figures need it.
+/// Connectivity gets this multiple of the budget: it has no fallback, and fault figures need it.
 const CONNECTIVITY_SHARE: usize = 5;
 
 pub struct Structure<'a> {

@@ -1,8 +1,7 @@
 //! Whether the graph looks the same from every vertex.
 //!
-//! Yes needs automorphisms, each checked link by link, that together carry vertex 0 everywhere.
-//! No needs a search for one of them that fails. Colours are hashes, but they only prune pairings
-//! that cannot work, so a collision costs time and never the answer.
+//! It does if automorphisms, each checked link by link, map vertex 0 to every vertex. The search
+//! uses colour refinement. Colours are hashes and only prune it, so a collision costs only time.
 
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
@@ -44,14 +43,14 @@ impl Search<'_> {
     /// Gives `vertex` a colour of its own, and then tells the others apart by their surroundings.
     fn single_out(&mut self, colours: &[u64], vertex: usize) -> Option<Vec<u64>> {
         let graph = self.graph;
-        let stir = |colour: u64, with: u64| match colour {
+        let rehash = |colour: u64, with: u64| match colour {
             1..HASHED => colour,
             _ => mix(mix(colour).wrapping_add(with)) | HASHED,
         };
         let singles = colours.iter().filter(|colour| (1..HASHED).contains(*colour)).count();
         let (_, distances) = graph.search(&graph.around, vertex);
         let mut colours =
-            colours.iter().zip(distances).map(|(&c, d)| stir(c, d as u64)).collect_vec();
+            colours.iter().zip(distances).map(|(&c, d)| rehash(c, d as u64)).collect_vec();
         colours[vertex] = singles as u64 + 1;
         let mut classes = 0;
         loop {
@@ -65,7 +64,7 @@ impl Search<'_> {
                 edges.iter().fold(0u64, |sum, edge| sum.wrapping_add(colours[edge.to]))
             };
             let surroundings = |v: usize| mix(sum(&graph.out[v])) ^ sum(&graph.into[v]);
-            colours = (0..graph.order()).map(|v| stir(colours[v], surroundings(v))).collect();
+            colours = (0..graph.order()).map(|v| rehash(colours[v], surroundings(v))).collect();
         }
     }
 

@@ -126,7 +126,7 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
     let wiring = Wiring::read(&request.keys)?;
     let endpoints = wiring.attach.len();
     let mut builder = Builder::new(endpoints, endpoints, Address::whole(endpoints));
-    // The tables take the place of these decisions.
+    // These decisions are placeholders, which `table::route` replaces.
     let element = builder.rule(Rule::numbered(2, 2, Decision::take(0)));
     let ports = ["line", "endpoint"].map(String::from);
     let tap = builder.rule(Rule::two_way("switch", &ports, Decision::take(0)));

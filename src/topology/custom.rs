@@ -129,7 +129,7 @@ fn identifiers(labels: &[String]) -> Vec<String> {
 /// A link's port is named by its number and then its far end, as in `to1_b`. The number keeps any
 /// choice of names from making one port's signals clash with another's.
 fn wire_up(names: &[String], wires: &[Wire], attach: &[usize]) -> Netlist {
-    // The tables take the place of this decision.
+    // This decision is a placeholder, which `table::route` replaces.
     let unwired = Rule { noun: "router", ..Rule::numbered(0, 0, Decision::take(0)) };
     let mut rules = vec![unwired; names.len()];
     let add = |switch: usize, ports: &mut Vec<String>, name: String| {
@@ -137,7 +137,7 @@ fn wire_up(names: &[String], wires: &[Wire], attach: &[usize]) -> Netlist {
         End::Port { switch, port: ports.len() - 1 }
     };
     let mut builder = Builder::new(attach.len(), attach.len(), Address::whole(attach.len()));
-    // A link's wires have this and the whole name of their own switch, and must fit on a line.
+    // Net names hold this and the full name of their own switch, so it is cut to fit on a line.
     let short = |switch: usize| names[switch][..names[switch].len().min(10)].trim_end_matches('_');
     for &Wire { from, to, .. } in wires {
         let output = format!("to{}_{}", rules[from].outputs.len(), short(to));

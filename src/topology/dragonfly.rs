@@ -109,13 +109,13 @@ fn dragonfly(request: &Request) -> Result<Netlist, Problem> {
 }
 
 impl Dragonfly {
-    /// The groups that a member has links to, counted on from its own.
+    /// The groups that a member has global links to, as offsets from its own group.
     fn share(&self, member: usize) -> Range<usize> {
         let start = |member: usize| 1 + (member * (self.groups - 1)).div_ceil(self.members);
         start(member)..start(member + 1)
     }
 
-    /// To the member that has the global link, over it, and then on in the second channel.
+    /// Minimal routing: to the member with the global link, across it, then on virtual channel 1.
     fn decide(&self, member: usize, arrived: Decision) -> Decision {
         let (dest_member, dest_group, group) = (Expr::Dest(0), Expr::Dest(1), Expr::Place(0));
         let offset = dest_group.minus_mod(&group, self.groups).named("offset");

@@ -180,8 +180,8 @@ impl Router {
         }
     }
 
-    /// The coordinate of the odd sign has the furthest to go. If that is over `rings`, the way over
-    /// the rim is shorter: that coordinate turns about, and the other two shift by `rings`.
+    /// The coordinate whose sign differs from the others has the furthest to go. If that is over
+    /// `rings`, wrapping is shorter: that coordinate reverses, and the other two shift by `rings`.
     fn nearest_image(self, ahead: [bool; 3]) -> Decision {
         let odd = (0..3).find(|&axis| ahead[(axis + 1) % 3] == ahead[(axis + 2) % 3]).unwrap_or(U);
         let far =

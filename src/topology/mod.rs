@@ -97,7 +97,7 @@ pub enum SizeIs {
     Count,
     /// The same, or the inputs and the outputs.
     Ports,
-    /// Several numbers, as a rule.
+    /// Usually a list, such as the sides of a grid.
     Sides,
     /// It has no `size`, or can do without.
     Other,

@@ -49,9 +49,9 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
     Ok(network.finish().drawn_as(Layout::Circle))
 }
 
-/// Puts the lowest wrong bit right, in the direction that puts the next bit right too. The hops
-/// then spell the offset's non-adjacent form, which has the fewest terms. They grow ever longer,
-/// so one channel is safe.
+/// Corrects the lowest differing bit, in the direction that corrects the next bit too. The hops are
+/// then the offset's non-adjacent form, which is minimal. Their lengths only grow, so one virtual
+/// channel is free of deadlock.
 fn step(bit: usize, bits: usize) -> (Expr, Decision) {
     let is_wrong = |bit: usize| Expr::Dest(bit) ^ Expr::Place(bit);
     let (plus, minus) = (Decision::take(2 * bit), Decision::take(2 * bit + 1));

@@ -9,7 +9,7 @@ const MAX_CROSSPOINTS: usize = 1 << 22;
 /// The same within one switch, whose Verilog grows with them.
 const MAX_SWITCH_CROSSPOINTS: usize = 1 << 20;
 
-/// Simulators hold them all in memory. No chip has so many.
+/// A limit on all buffers together, which a simulator must hold in memory.
 const MAX_BUFFER_BITS: u64 = 1 << 32;
 
 const SMALLER_SWITCHES: &str = "use smaller switches, as in an `omega` of low `radix`";

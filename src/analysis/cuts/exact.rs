@@ -1,12 +1,12 @@
-//! The very best cuts: of a small graph by trying all, and of a tree from its leaves up.
+//! Exact minimum cuts: by enumeration for a small graph, and by dynamic programming for a tree.
 
 use itertools::Itertools;
 
 use super::Best;
 use crate::analysis::graph::Graph;
 
-/// Tries every set of switches, changing one at a time. The endpoints of an indirect network need
-/// no trying: each stays with its switch, or crosses over at the price of its own links.
+/// Enumerates all sets of switches in Gray-code order. An indirect network's endpoints need no
+/// enumeration: each stays with its switch, or changes sides at the cost of its own links.
 pub fn by_enumeration(graph: &Graph, best: &mut Best) {
     let switches = graph.switches;
     let parts = |switch: usize| {

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::{Cut, Known};
 use crate::analysis::graph::Graph;
 
-/// Loads are sums of many fractions. This much doubt keeps rounding from raising a bound.
-const DOUBT: f64 = 1e-9;
+/// A relative tolerance, so that rounding error in summed loads cannot raise a lower bound.
+const TOLERANCE: f64 = 1e-9;
 
 /// For each number of endpoints that the smaller side of a cut can hold, its fewest links.
 pub struct Floor(Vec<Cut>);
@@ -28,8 +28,9 @@ impl Floor {
         floor
     }
 
-    /// Every pair with an end on each side crosses the cut, so a cut has at least as many links as
-    /// it takes of the busiest to carry them all. `loads` come from any routing of all pairs.
+    /// The congestion bound: a cut carries every pair that it separates, so it needs at least as
+    /// many links as the busiest ones would take to carry those pairs. `loads` may come from any
+    /// routing.
     pub fn raise_by_congestion(&mut self, graph: &Graph, mut loads: Vec<f64>) {
         loads.sort_by(|a, b| b.total_cmp(a));
         let carried =
@@ -38,7 +39,8 @@ impl Floor {
         let pairs_across = pairs_across(graph);
         for cut in &mut self.0 {
             let pairs = pairs_across(cut.endpoints as f64);
-            cut.links = cut.links.max(carried.partition_point(|sum| sum * (1.0 + DOUBT) < pairs));
+            cut.links =
+                cut.links.max(carried.partition_point(|sum| sum * (1.0 + TOLERANCE) < pairs));
         }
     }
 

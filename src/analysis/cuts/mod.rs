@@ -1,4 +1,4 @@
-//! Bisection width and narrowness: the best cuts that can be found, against proved floors.
+//! Bisection width and narrowness: upper bounds from a search, against proved lower bounds.
 
 pub(super) mod exact;
 pub(super) mod floor;
@@ -95,7 +95,7 @@ impl Best {
     }
 }
 
-/// Both sides of the question.
+/// The best cuts found so far, and the lower bounds proved so far.
 pub struct Progress {
     pub best: Best,
     pub floor: Floor,
@@ -137,7 +137,7 @@ impl Progress {
     }
 }
 
-/// For each number of endpoints up to half, the last vertex of some set that holds just so many.
+/// Subset sum: for each count of endpoints up to half, the last vertex of a set with that count.
 fn side_sizes(graph: &Graph) -> Vec<Option<usize>> {
     let mut last_added = vec![None; graph.endpoints() / 2 + 1];
     let mut sizes = vec![0];

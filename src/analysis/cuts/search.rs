@@ -14,7 +14,7 @@ use crate::traffic::mix;
 
 /// How many vertices a side is grown from.
 const STARTS: u64 = 48;
-/// What a look at a link costs where it goes through a heap.
+/// The budget's steps for visiting one link through a heap.
 const HEAP_STEPS: usize = 20;
 
 /// Always finds some bisection, even without a budget.
@@ -35,7 +35,7 @@ pub fn improve(graph: &Graph, axes: &[Vec<usize>], progress: &mut Progress, mut 
         if progress.is_settled() || budget.spend(HEAP_STEPS * graph.search_steps()).is_none() {
             return;
         }
-        // Each kind of beginning gets its turn before the steps run out.
+        // Alternate between cuts along an axis and grown ones, so both are tried within the budget.
         let split = found.pop_if(|_| start % 2 == 0).or_else(|| {
             let order = grown(graph, (mix(start) % graph.order() as u64) as usize);
             sweep(graph, &order, &mut progress.best)

@@ -32,7 +32,7 @@ pub fn spread(neighbours: &[Vec<usize>]) -> Vec<Point> {
     separate(level(best.expect("there is at least one start")))
 }
 
-/// A fixed stand-in for a random number from 0 to 1.
+/// A deterministic hash of `seed`, from 0 to 1.
 fn scatter(seed: usize) -> f64 {
     let mix = |bits: u64| (bits ^ bits >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     mix(mix(mix(seed as u64 + 1))) as f64 / u64::MAX as f64

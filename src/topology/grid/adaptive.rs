@@ -1,6 +1,6 @@
 //! Minimal routings of a grid that leave the order of the dimensions to the load.
 
-use super::{Axis, Plain};
+use super::{Axis, DimensionOrder};
 use crate::netlist::Channels;
 use crate::route::{Decision, Expr};
 
@@ -51,7 +51,7 @@ pub fn channels(axes: &[Axis]) -> Channels {
 
 /// Duato's scheme: any step closer on the adaptive channel, or else dimension order on the escape
 /// channels, which a packet then keeps to.
-pub fn with_escape(axes: &[Axis], plain: &Plain) -> Decision {
+pub fn with_escape(axes: &[Axis], plain: &DimensionOrder) -> Decision {
     let first_adaptive = channels(axes).escape as usize;
     let has_escaped = Expr::InChannel.below(first_adaptive) & Expr::InPort.below(plain.local);
     let steps = plain.steps.iter();

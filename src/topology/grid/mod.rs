@@ -105,7 +105,7 @@ struct Axis {
 }
 
 /// Routing in dimension order, which the other routings build on.
-struct Plain {
+struct DimensionOrder {
     /// When and how a packet moves along each axis. It takes the first that applies.
     steps: Vec<(Expr, Decision)>,
     arrived: Decision,
@@ -113,9 +113,10 @@ struct Plain {
     local: usize,
 }
 
-impl Plain {
-    /// Dimension order as the later part of a route, on the channels from `first_channel` up.
-    /// Unless it `has_begun`, a packet starts here. `has_crossed` tells of the dateline.
+impl DimensionOrder {
+    /// Dimension order as the second phase of a route, on the virtual channels from `first_channel`
+    /// up. Unless it `has_begun`, the packet counts as injected here. `has_crossed` is its dateline
+    /// bit.
     fn resumed(&self, has_begun: &Expr, has_crossed: &Expr, first_channel: usize) -> Decision {
         let read = |leaf: &Expr| match leaf {
             Expr::InPort => has_begun.select(leaf, self.local),
@@ -197,7 +198,11 @@ fn build(
     }
     let mut grid = Direct::new(request, nodes, ports.len(), address)?;
     let rule = grid.rule(&ports, &places, |arrived| {
-        decide(request.routing, axes, Plain { steps: steps.concat(), arrived, local: ports.len() })
+        decide(
+            request.routing,
+            axes,
+            DimensionOrder { steps: steps.concat(), arrived, local: ports.len() },
+        )
     });
     grid.channels(match request.routing {
         "adaptive" => adaptive::channels(axes),
@@ -223,7 +228,7 @@ fn build(
     Ok(grid)
 }
 
-fn decide(routing: &str, axes: &[Axis], plain: Plain) -> Decision {
+fn decide(routing: &str, axes: &[Axis], plain: DimensionOrder) -> Decision {
     match routing {
         "west_first" => adaptive::west_first(plain.arrived),
         "odd_even" => adaptive::odd_even(plain.arrived),
@@ -259,7 +264,7 @@ impl Axis {
         any_channel: bool,
     ) -> Vec<(Expr, Decision)> {
         let (dest, here, minus) = (Expr::Dest(dimension), Expr::Place(dimension), plus + 1);
-        // A packet that comes over the link that closes the ring goes on in the second channel.
+        // The dateline rule: after the wrap-around link, a packet continues on virtual channel 1.
         let round = |port: usize, behind: usize, dateline: usize| {
             let has_crossed = here.equals(dateline) | Expr::InChannel;
             let channel = Expr::InPort.equals(behind).select(has_crossed, 0);
@@ -267,7 +272,7 @@ impl Axis {
             if !(any_channel && self.has_dateline()) {
                 return hop;
             }
-            // One that will not come to that link may change to the second channel anywhere.
+            // A packet that will not cross the dateline may move to channel 1 at any hop.
             let stops_short = if port == plus { dest.above(&here) } else { dest.below(&here) };
             Decision::any_of([(1.into(), hop), (stops_short, Decision::take_on(port, 1))])
         };
@@ -292,7 +297,8 @@ impl Axis {
         matches!(self.wiring, Wiring::Ring | Wiring::OneWayRing)
     }
 
-    /// Whether routes overlap all the way round. With ties split, those of a ring of 4 do not.
+    /// Whether this ring needs a dateline. With ties split, a two-way ring of 4 has no cycle of
+    /// waits.
     fn has_dateline(&self) -> bool {
         self.wiring == Wiring::OneWayRing || (self.is_ring() && self.side > 4)
     }

@@ -3,11 +3,11 @@
 //! The node is in no header. A packet walks along each axis in turn, and at each node stops with a
 //! chance of one in the nodes that are left, which makes every node as likely as any other.
 
-use super::{Axis, Plain, Wiring};
+use super::{Axis, DimensionOrder, Wiring};
 use crate::netlist::Channels;
 use crate::route::{Decision, Expr, RandomBits};
 
-/// The channels of the walk. Dimension order takes those above them.
+/// The virtual channels of the random first phase. The second phase takes those above them.
 fn walk_channels(axes: &[Axis]) -> usize {
     1 + usize::from(axes.iter().any(Axis::is_ring))
 }
@@ -17,7 +17,7 @@ pub fn channels(axes: &[Axis]) -> Channels {
     Channels { least: least as u32, escape: 0 }
 }
 
-pub fn decide(axes: &[Axis], plain: &Plain) -> Decision {
+pub fn decide(axes: &[Axis], plain: &DimensionOrder) -> Decision {
     let first_homeward = walk_channels(axes);
     let is_homeward = Expr::InChannel.at_least(first_homeward);
     let has_crossed = Expr::InChannel.above(first_homeward);
@@ -33,7 +33,7 @@ pub fn decide(axes: &[Axis], plain: &Plain) -> Decision {
         }
         plus += axis.ports.len();
     }
-    // A packet that comes by its destination has no reason to go on.
+    // A packet that passes its destination in the first phase leaves there.
     let away = plain.steps.iter().fold(Expr::from(0), |any, (test, _)| any | test).named("away");
     let outward = Decision::by_chance(detours, homeward.clone());
     let outward = Decision::when(away, outward, plain.arrived.clone());
@@ -70,8 +70,8 @@ impl Walk<'_> {
         self.here.look_up(&format!("{}_{name}", self.axis.name), values)
     }
 
-    /// A walk needs an end, so each channel takes a ring as a row. Channel 1 cuts it half way round
-    /// from where channel 0 does, and a packet takes the row in which it starts nearer the middle.
+    /// The walk must end, so each virtual channel treats a ring as a line. Channel 1 cuts it
+    /// opposite channel 0's cut, and a packet takes the line in which it starts nearer the middle.
     fn along(&self, is_up: bool) -> (Expr, Decision) {
         let (side, is_ring) = (self.axis.side, self.axis.wiring == Wiring::Ring);
         let position = |at: usize, row: usize| (at + row * (side / 2)) % side;
