@@ -1,6 +1,7 @@
 //! The wrapper that tests a network: a source on every input, a checker on every output, two LEDs.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use askama::Template;
 use itertools::Itertools;
@@ -139,19 +140,15 @@ fn around(network: &Network, pinout: Pinout) -> Wrapper {
         round_bits: bits_to_count(inputs.max(MIN_ROUNDS)),
         watchdog_bits: bits_to_count(IDLE_MARGIN + longest_crossing(network)),
     };
+    let file = |suffix, body: &dyn Display| source(network.name(), &format!("{top}{suffix}"), body);
     let sources = vec![
-        source(network.name(), &format!("{top}_pattern"), &Pattern { shape }),
-        source(network.name(), &format!("{top}_source"), &Source { shape }),
-        source(network.name(), &format!("{top}_checker"), &Checker { shape }),
-        source(network.name(), &format!("{top}_control"), &control),
-        source(
-            network.name(),
-            &top,
-            &Top { shape, network, pinout: &pinout, ports, sources, checkers },
-        ),
+        file("_pattern", &Pattern { shape }),
+        file("_source", &Source { shape }),
+        file("_checker", &Checker { shape }),
+        file("_control", &control),
+        file("", &Top { shape, network, pinout: &pinout, ports, sources, checkers }),
     ];
-    let bench =
-        Some(source(network.name(), &format!("{top}_tb"), &Bench { shape, pinout: &pinout }));
+    let bench = Some(file("_tb", &Bench { shape, pinout: &pinout }));
     let (ignored, captures) = (Vec::new(), HashMap::new());
     Wrapper { top, sources, ignored, captures, pinout: Some(pinout), bench }
 }

@@ -13,18 +13,8 @@ impl Builder {
         for digit in &mut address.digits {
             digit.max = digit.max.min(((tags - 1) / digit.stride) as u32);
         }
-        Self(Netlist {
-            address,
-            shape: vec![outputs],
-            rules: Vec::new(),
-            channels: Channels::default(),
-            switches: Vec::new(),
-            links: Vec::new(),
-            ingress: vec![None; inputs],
-            egress: vec![None; outputs],
-            exits_anywhere: false,
-            layout: Default::default(),
-        })
+        let (ingress, egress) = (vec![None; inputs], vec![None; outputs]);
+        Self(Netlist { address, shape: vec![outputs], ingress, egress, ..Netlist::default() })
     }
 
     /// Declares that the endpoints form a grid, for traffic patterns.

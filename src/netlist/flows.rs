@@ -12,6 +12,10 @@ impl Flows {
         Self(sources.into_iter().map(merge).collect())
     }
 
+    pub fn sources(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn destinations(&self, source: usize) -> &[Range<usize>] {
         &self.0[source]
     }

@@ -19,7 +19,7 @@ pub use step::Step;
 use crate::route::{Bounds, Decision};
 
 /// A network's wiring and routing. Made by a [`Builder`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Netlist {
     pub address: Address,
     /// The endpoints as a grid, fastest dimension first. One dimension if they form no grid.

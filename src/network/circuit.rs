@@ -14,7 +14,7 @@ use crate::topology::gemini;
 impl Network {
     /// Whether every packet sets up a circuit, so that no beat is ever stored.
     pub(crate) fn is_circuit_switched(&self) -> bool {
-        is_circuit_switched(&self.design)
+        self.design.options.switching == Switching::Circuit
     }
 
     /// Whether any packet does.
@@ -24,7 +24,7 @@ impl Network {
 
     /// In a Gemini network, the most beats of a packet that takes the packet plane.
     pub(crate) fn short_packet(&self) -> Option<usize> {
-        short_packet(&self.design)
+        gemini::short_packet(&self.design.given.topology)
     }
 
     /// The cycles that a lone beat spends on a link: in its stages, or in a Gemini input's queue.
@@ -34,16 +34,9 @@ impl Network {
     }
 }
 
-fn short_packet(design: &Settings) -> Option<usize> {
-    gemini::short_packet(&design.given.topology)
-}
-
-fn is_circuit_switched(design: &Settings) -> bool {
-    design.options.switching == Switching::Circuit
-}
-
 fn has_circuits(design: &Settings) -> bool {
-    is_circuit_switched(design) || short_packet(design).is_some()
+    design.options.switching == Switching::Circuit
+        || gemini::short_packet(&design.given.topology).is_some()
 }
 
 /// Refuses routes that are safe only with virtual channels, even under `allow_deadlock`.

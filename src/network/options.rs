@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Network;
-use crate::design::checked::{Arbiter, Queuing, Settings, Switching};
+use crate::design::checked::{Arbiter, Queuing, Settings};
 use crate::design::{Problem, field};
 use crate::netlist::{End, Lane};
 use crate::proof::Verified;
@@ -65,9 +65,18 @@ pub fn check(design: &Settings, verified: &Verified) -> Result<(), Problem> {
 
 /// Refuses an option that would leave this network's hardware as it is without it.
 pub fn check_idle(design: &Settings, verified: &Verified) -> Result<(), Problem> {
-    super::refusal::idle_options(design, verified)?;
-    let (options, usage) = (&design.options, &verified.usage);
-    if options.arbiter != Arbiter::RoundRobin && !usage.is_contended() {
+    super::channels::check_used(design, verified)?;
+    let Verified { netlist, usage, .. } = verified;
+    let takes_pipeline = |id| {
+        let link = netlist.link(id);
+        usage.is_used(id) && link.switches().is_some() && link.pipeline.is_none()
+    };
+    if design.link_pipeline > 0 && !netlist.link_ids().any(takes_pipeline) {
+        let cause = "this network has no link between switches for `link.pipeline` to act on";
+        let problem = design.problem_at(&["link.pipeline"], cause);
+        return Err(problem.help("`router.register_outputs: true` adds a stage to every output"));
+    }
+    if design.options.arbiter != Arbiter::RoundRobin && !usage.is_contended() {
         let cause = "no two inputs share an output here, so there is no arbiter";
         return Err(design.problem_at(&["router.arbiter"], cause).help("leave this key out"));
     }
@@ -118,9 +127,11 @@ pub fn weights(design: &Settings, sources: usize) -> Result<Vec<u32>, Problem> {
 
 /// The flits that must be buffered together: a whole packet, or one under wormhole switching.
 fn longest_held(design: &Settings) -> usize {
-    let holds_packets =
-        matches!(design.options.switching, Switching::CutThrough | Switching::StoreAndForward);
-    design.options.max_packet_length.filter(|_| holds_packets).unwrap_or(1)
+    design
+        .options
+        .max_packet_length
+        .filter(|_| design.options.switching.holds_packets())
+        .unwrap_or(1)
 }
 
 /// Says so if the weighted arbiter cannot be relied on for its shares.

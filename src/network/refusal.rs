@@ -84,19 +84,3 @@ pub fn deadlock(design: &Settings, routing: &str, verified: &Verified, cycle: &[
     };
     design.problem_at(&["router.virtual_channels", "routing"], cause).help(help)
 }
-
-/// Refuses options that would leave this network's hardware as it is without them.
-pub fn idle_options(design: &Settings, verified: &Verified) -> Result<(), Problem> {
-    super::channels::check_used(design, verified)?;
-    let Verified { netlist, usage, .. } = verified;
-    let takes_pipeline = |id| {
-        let link = netlist.link(id);
-        usage.is_used(id) && link.switches().is_some() && link.pipeline.is_none()
-    };
-    if design.link_pipeline > 0 && !netlist.link_ids().any(takes_pipeline) {
-        let cause = "this network has no link between switches for `link.pipeline` to act on";
-        let problem = design.problem_at(&["link.pipeline"], cause);
-        return Err(problem.help("`router.register_outputs: true` adds a stage to every output"));
-    }
-    Ok(())
-}

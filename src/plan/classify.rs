@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::header::{FieldSet, Header};
@@ -20,8 +21,7 @@ pub(super) fn classify(
     routes: &Routes,
 ) -> (Vec<RouterClass>, Vec<Router>) {
     let verified @ Verified { netlist, usage, .. } = &network.verified;
-    let mut class_of = HashMap::new();
-    let mut groups: Vec<Vec<usize>> = Vec::new();
+    let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
     for (index, switch) in netlist.switches.iter().enumerate() {
         let lanes = switch.inputs.iter().flatten().flat_map(|&link| usage.lanes(link));
         let turns = lanes.map(|lane| routes.identity(lane)).collect_vec();
@@ -30,11 +30,7 @@ pub(super) fn classify(
             .filter(|&&link| usage.is_used(link))
             .map(|&link| (header.carried(link), netlist.link(link).switches().is_some()));
         if !turns.is_empty() {
-            let class = *class_of.entry((turns, fields.collect_vec())).or_insert_with(|| {
-                groups.push(Vec::new());
-                groups.len() - 1
-            });
-            groups[class].push(index);
+            groups.entry((turns, fields.collect_vec())).or_default().push(index);
         }
     }
 
@@ -46,6 +42,7 @@ pub(super) fn classify(
     let bounds = netlist.bounds();
     let arbiter = network.design.options.arbiter;
     let weights = (arbiter == Arbiter::Weighted).then(|| lane_weights(network));
+    let groups = groups.into_values().collect_vec();
     let (mut classes, mut routers) = (Vec::new(), Vec::new());
     for (class, members) in groups.iter().enumerate() {
         let name = match groups.len() {

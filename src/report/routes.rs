@@ -4,9 +4,9 @@
 //! a table of its own as well. A table is text: a letter for each run of tags that take the same
 //! hop, and then the run's length unless it is 1. Tags that never come join any run.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
+use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -44,20 +44,6 @@ impl Runs {
     }
 }
 
-/// Numbers things in the order in which they first come.
-struct Numbering<T>(HashMap<T, usize>);
-
-impl<T: Eq + Hash> Numbering<T> {
-    fn of(&mut self, thing: T) -> usize {
-        let next = self.0.len();
-        *self.0.entry(thing).or_insert(next)
-    }
-
-    fn in_order(self) -> impl Iterator<Item = T> {
-        self.0.into_iter().sorted_by_key(|&(_, number)| number).map(|(thing, _)| thing)
-    }
-}
-
 /// Beyond the alphabet, letters come from a plane of Unicode that has no gaps.
 fn letter(hop: usize) -> char {
     let mut letters = ('a'..='z').chain('A'..='Z').chain('\u{20000}'..);
@@ -68,7 +54,7 @@ fn letter(hop: usize) -> char {
 pub fn tables(network: &Network) -> Value {
     let (netlist, flows) = (network.netlist(), &network.verified.flows);
     let channels = network.verified.usage.channels;
-    let mut hops = Numbering(HashMap::new());
+    let mut hops = IndexSet::new();
     let mut by_switch = vec![Runs::default(); netlist.switches.len()];
     let mut by_lane = vec![Runs::default(); netlist.links.len() * channels as usize];
     for tag in 0..netlist.address.tags(netlist.outputs()) {
@@ -81,7 +67,7 @@ pub fn tables(network: &Network) -> Value {
                 && let Some(switch) = netlist.link(lane.link).to.switch()
                 && let Step::Turn { hop, next } = netlist.step(lane, &digits, channels)
             {
-                let own = letter(hops.of((hop.port, next.channel)));
+                let own = letter(hops.insert_full((hop.port, next.channel)).0);
                 let is_usual = by_switch[switch].set(tag, own) == own;
                 by_lane[lane.index(channels)].set(tag, if is_usual { AS_USUAL } else { own });
                 lane = next;
@@ -89,12 +75,13 @@ pub fn tables(network: &Network) -> Value {
         }
     }
 
-    let mut tables = Numbering(HashMap::new());
+    let mut tables = IndexSet::new();
+    let mut number = |runs: &Runs| tables.insert_full(runs.text()).0;
     let is_odd = |(_, lane): &(usize, &Runs)| lane.runs.iter().any(|run| run.0 != AS_USUAL);
     let odd_lanes = by_lane.iter().enumerate().filter(is_odd);
-    let lanes: BTreeMap<_, _> = odd_lanes.map(|(at, runs)| (at, tables.of(runs.text()))).collect();
-    let switches = by_switch.iter().map(|runs| tables.of(runs.text())).collect_vec();
-    let hops: BTreeMap<_, _> = hops.0.into_iter().map(|(hop, nth)| (letter(nth), hop)).collect();
+    let lanes: BTreeMap<_, _> = odd_lanes.map(|(at, runs)| (at, number(runs))).collect();
+    let switches = by_switch.iter().map(number).collect_vec();
+    let hops: BTreeMap<_, _> = (0..).map(letter).zip(hops).collect();
     let permitted =
         |source| flows.destinations(source).iter().map(|it| [it.start, it.end]).collect_vec();
     json!({
@@ -112,6 +99,6 @@ pub fn tables(network: &Network) -> Value {
         }).collect_vec(),
         "lanes": lanes,
         "hops": hops,
-        "tables": tables.in_order().collect_vec(),
+        "tables": Vec::from_iter(tables),
     })
 }

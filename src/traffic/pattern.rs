@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::random::Random;
 use crate::error::{Error, Result};
-use crate::netlist::Netlist;
+use crate::netlist::{Flows, Netlist};
 use crate::proof::Verified;
 use crate::text;
 
@@ -26,28 +26,26 @@ pub enum Pattern {
 }
 
 /// For each source, the destinations that share its packets equally. Some sources may have none.
-pub struct Targets(Vec<Vec<Range<usize>>>);
+pub struct Targets(Flows);
 
 impl Targets {
     /// How many sources send nothing, because the pattern gives them no permitted destination.
     pub fn silent(&self) -> usize {
-        (0..self.0.len()).filter(|&source| self.weights(source).next().is_none()).count()
+        (0..self.0.sources()).filter(|&source| self.of(source).is_empty()).count()
     }
 
     pub fn of(&self, source: usize) -> &[Range<usize>] {
-        &self.0[source]
+        self.0.destinations(source)
     }
 
     #[inline]
     pub fn includes(&self, source: usize, dest: usize) -> bool {
-        let ranges = &self.0[source];
-        let next = ranges.partition_point(|range| range.end <= dest);
-        ranges.get(next).is_some_and(|range| range.start <= dest)
+        self.0.permits(source, dest)
     }
 
     /// Each destination of `source`, with its share of that source's packets.
     pub fn weights(&self, source: usize) -> impl Iterator<Item = (usize, f64)> {
-        let ranges = &self.0[source];
+        let ranges = self.of(source);
         let share = 1.0 / ranges.iter().map(Range::len).sum::<usize>() as f64;
         ranges.iter().cloned().flatten().map(move |dest| (dest, share))
     }
@@ -89,10 +87,7 @@ impl Pattern {
             Error::Input(format!("`{}` traffic does not fit this network: {reason}", self.name()))
         };
         let dests = match self {
-            Self::Uniform | Self::AllPairs => {
-                let permitted = |source| flows.destinations(source).to_vec();
-                return Ok(Targets((0..netlist.inputs()).map(permitted).collect()));
-            }
+            Self::Uniform | Self::AllPairs => return Ok(Targets(flows.clone())),
             Self::Hotspot if hotspot >= netlist.outputs() => {
                 let last = netlist.outputs() - 1;
                 return Err(refuse(format!("there is no output {hotspot}: the last is {last}")));
@@ -103,7 +98,7 @@ impl Pattern {
         let permitted = |(source, dest): (usize, usize)| {
             flows.permits(source, dest).then_some(dest..dest + 1).into_iter().collect()
         };
-        let targets = Targets(dests.into_iter().enumerate().map(permitted).collect());
+        let targets = Targets(Flows::new(dests.into_iter().enumerate().map(permitted)));
         if targets.silent() == netlist.inputs() {
             return Err(refuse("the design permits none of its pairs".into()));
         }

@@ -41,7 +41,7 @@ pub fn nets(ports: &[Port], statements: &[Statement]) -> Result<Nets> {
         checker.statement = Some(index);
         match statement {
             Statement::Comment(_) => {}
-            Statement::Declare(nets) => nets.for_each_slice(&mut |wire, _| _ = checker.net(wire)),
+            Statement::Declare(nets) => nets.for_each_wire(&mut |wire| _ = checker.net(wire)),
             Statement::Assign { target, value } => {
                 same_width(target, target.width(), value)?;
                 checker.mark(value, false)?;

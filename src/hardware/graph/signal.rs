@@ -1,6 +1,6 @@
 //! Values that know their width: constants, slices of nets, and operations on them.
 
-use std::ops::{self, Range};
+use std::ops;
 use std::rc::Rc;
 
 /// A net or a port.
@@ -134,7 +134,7 @@ impl Signal {
 
     pub fn is_constant(&self) -> bool {
         let mut is_constant = true;
-        self.for_each_slice(&mut |_, _| is_constant = false);
+        self.for_each_wire(&mut |_| is_constant = false);
         is_constant
     }
 
@@ -249,14 +249,12 @@ impl Signal {
         Self::operation(Operator::LookUp(table), width, vec![self.clone()])
     }
 
-    /// Shows `visit` each net that this mentions, with the bits that it takes.
-    pub(super) fn for_each_slice<'a>(&'a self, visit: &mut impl FnMut(&'a Rc<Wire>, Range<usize>)) {
+    /// Calls `visit` on each net that this mentions.
+    pub(super) fn for_each_wire<'a>(&'a self, visit: &mut impl FnMut(&'a Rc<Wire>)) {
         match self {
             Self::Constant { .. } => {}
-            Self::Slice { wire, lowest, width } => {
-                visit(wire, *lowest as usize..(lowest + width) as usize)
-            }
-            Self::Operation(it) => it.operands.iter().for_each(|part| part.for_each_slice(visit)),
+            Self::Slice { wire, .. } => visit(wire),
+            Self::Operation(it) => it.operands.iter().for_each(|part| part.for_each_wire(visit)),
         }
     }
 

@@ -164,22 +164,16 @@ fn switch_module(library: &Library, name: &str, muxes: &Muxes, width: usize) -> 
     let select = module.input("select", muxes.outputs.len() * bits);
     let selects =
         (0..muxes.outputs.len()).map(|output| select.slice(output * bits, bits)).collect_vec();
-    let (flits_in, backs_out): (Vec<_>, Vec<_>) = (0..muxes.inputs.len())
-        .map(|it| {
-            (
-                module.input(&format!("in{it}_flit"), width),
-                module.output(&format!("in{it}_back"), CONTROL),
-            )
-        })
-        .unzip();
-    let (flits_out, backs_in): (Vec<_>, Vec<_>) = (0..muxes.outputs.len())
-        .map(|it| {
-            (
-                module.output(&format!("out{it}_flit"), width),
-                module.input(&format!("out{it}_back"), CONTROL),
-            )
-        })
-        .unzip();
+    let mut ports = |side: &str, count: usize, is_input: bool| -> (Vec<_>, Vec<_>) {
+        let (along, against) = if is_input { ("i", "o") } else { ("o", "i") };
+        let port = |it| {
+            let flit = module.port(format!("{side}{it}_flit_{along}"), width, is_input);
+            (flit, module.port(format!("{side}{it}_back_{against}"), CONTROL, !is_input))
+        };
+        (0..count).map(port).unzip()
+    };
+    let (flits_in, backs_out) = ports("in", muxes.inputs.len(), true);
+    let (flits_out, backs_in) = ports("out", muxes.outputs.len(), false);
     module.comment("");
     for (output, (flit, select)) in flits_out.iter().zip(&selects).enumerate() {
         let choices = if muxes.is_straight { &flits_in[output..=output] } else { &flits_in };

@@ -1,6 +1,6 @@
 //! The route decoders: the plan's own expressions, evaluated.
 
-use std::collections::HashMap;
+use indexmap::IndexSet;
 
 use super::flits::Flit;
 use super::table::{Id, Table};
@@ -68,8 +68,7 @@ pub struct Decoder<'a> {
     /// For each inlet and tag, its answer plus one, or 0. Empty for a large network.
     known: Vec<u16>,
     /// The lists of targets that routes have offered. They are few.
-    offers: Table<Vec<u32>>,
-    offer_ids: HashMap<Vec<u32>, Id>,
+    offers: IndexSet<Vec<u32>>,
     scratch: Vec<u32>,
 }
 
@@ -78,8 +77,8 @@ impl<'a> Decoder<'a> {
         let entries = routes.inlets.0.len() * routes.tags;
         let remembers = entries <= MOST_REMEMBERED && !routes.needs_prng;
         let known = vec![0; if remembers { entries } else { 0 }];
-        let (offers, offer_ids, scratch) = Default::default();
-        Self { routes, digits: routes.digits.clone(), known, offers, offer_ids, scratch }
+        let (offers, scratch) = Default::default();
+        Self { routes, digits: routes.digits.clone(), known, offers, scratch }
     }
 
     /// The position of a flit's target among those of its inlet. In a router that chooses, it is
@@ -108,7 +107,7 @@ impl<'a> Decoder<'a> {
     }
 
     pub fn offered(&self, offer: Id) -> &[u32] {
-        &self.offers[offer]
+        &self.offers[offer as usize]
     }
 
     fn work_out(&mut self, inlet: Id, tag: usize, random: u32) -> Option<u32> {
@@ -138,9 +137,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn offer_id(&mut self) -> Id {
-        self.offer_ids.get(&self.scratch).copied().unwrap_or_else(|| {
-            self.offer_ids.insert(self.scratch.clone(), self.offers.end());
-            self.offers.add(self.scratch.clone())
-        })
+        let known = self.offers.get_index_of(&self.scratch);
+        known.unwrap_or_else(|| self.offers.insert_full(self.scratch.clone()).0) as Id
     }
 }
