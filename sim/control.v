@@ -1,9 +1,8 @@
-// Runs the test: reset, the order of work within a cycle, the watchdog and the verdict.
+// Runs the test of a packet network: reset, the order of work within a cycle, and the watchdog.
 //
 // The testbench's modules have no processes of their own. They are instances beside this one, and
 // `step` calls their tasks in a fixed order, so every simulator does the same.
 module flitwright_tb_control #(
-  parameter INPUTS = 1,
   parameter SETTLE = 1  // cycles that an empty network is watched for stray beats
 ) (
   output reg reset = 1'b1  // for one cycle: that must be enough
@@ -17,26 +16,17 @@ module flitwright_tb_control #(
   reg progress;     // since the watchdog last looked
   integer stalled;  // cycles with work to do and no progress
   integer settled;  // cycles with no work left
-  reg failed, finished;
-
-  // Begins the line of the verdict. The caller ends it.
-  task fail(input [8*16-1:0] reason);
-    begin
-      failed = 1'b1;
-      $write("FAIL %0s, cycle %0d: ", reason, cycle < 0 ? 0 : cycle);
-    end
-  endtask
 
   task prepare;
     begin
       cycle = -1;
-      failed = 1'b0;
-      finished = 1'b0;
       busy = 1'b0;
       progress = 1'b0;
       stalled = 0;
       settled = 0;
-      options.read;
+      verdict.prepare;
+      options.set_rate(options.rate);
+      options.require(options.misaddress < 1.0, "misaddress must be from 0 to below 1");
       traffic.prepare;
       packets.prepare;
       paths.prepare;
@@ -48,16 +38,16 @@ module flitwright_tb_control #(
   // At each rising edge of the clock.
   task step;
     reg sending, resetting;
-    if (!finished) begin
+    if (!verdict.finished) begin
       measuring = cycle >= options.warmup
           && (options.finite || cycle < options.warmup + options.cycles);
       if (!reset) begin
-        if (!failed) sources.observe;
-        if (!failed) paths.observe;
-        if (!failed) sinks.observe;
-        if (!failed) watch;
+        if (!verdict.failed) sources.observe;
+        if (!verdict.failed) paths.observe;
+        if (!verdict.failed) sinks.observe;
+        if (!verdict.failed) watch;
       end
-      if (!failed) begin
+      if (!verdict.failed) begin
         cycle = cycle + 1;
         sending = options.finite ? traffic.remaining > 0 : cycle < options.warmup + options.cycles;
         resetting = cycle == options.reset_at;
@@ -73,7 +63,7 @@ module flitwright_tb_control #(
         busy = packets.flying + sources.busy + sources.all_errors_due > 0;
         settled = sending || busy || cycle <= options.reset_at ? 0 : settled + 1;
       end
-      if (failed || settled > SETTLE) finish;
+      if (verdict.failed || settled > SETTLE) finish;
     end
   endtask
 
@@ -86,7 +76,7 @@ module flitwright_tb_control #(
         packets.find_oldest(packet);
         if (packet == NONE) sources.explain_stall;
         else begin
-          fail("stuck");
+          verdict.fail("stuck");
           packets.name(packet);
           $display(" is stuck or lost: no port has moved for %0d cycles", stalled);
           paths.explain_stall(packet);
@@ -96,36 +86,18 @@ module flitwright_tb_control #(
   endtask
 
   task finish;
-    integer span;
-    real beats, latencies, count;
+    real latencies, count;
     begin
-      if (!failed && packets.received == 0) begin
-        fail("empty");
-        $display("no packet was delivered, so nothing was checked: run longer or at a higher rate");
-      end
-      span = options.finite ? sinks.last_delivery + 1 - options.warmup : options.cycles;
-      if (span < 1) span = 1;
-      beats = sinks.measured_beats;
+      verdict.report(packets.sent, packets.received, sources.refused, packets.flushed,
+                     paths.checked, sinks.measured_beats,
+                     options.finite ? sinks.last_delivery + 1 - options.warmup : options.cycles);
       latencies = sinks.latency_sum;
       count = sinks.measured_packets;
-      $display("cycles            %0d", cycle < 0 ? 0 : cycle);
-      $display("packets_sent      %0d", packets.sent);
-      $display("packets_received  %0d", packets.received);
-      $display("packets_refused   %0d", sources.refused);
-      $display("packets_flushed   %0d", packets.flushed);
-      $display("paths_checked     %0d", paths.checked);
-      $display("measured_beats    %0d", sinks.measured_beats);
-      $display("measured_cycles   %0d", span);
-      $display("throughput        %0.4f", beats / span / INPUTS);
       if (count > 0.0) begin
         $display("latency_mean      %0.2f", latencies / count);
         $display("latency_max       %0d", sinks.latency_max);
       end
-      if (failed) $display("FAILED");
-      else $display("PASSED");
-      if (sinks.trace != 0) $fclose(sinks.trace);
-      finished = 1'b1;
-      $finish(0);
+      verdict.finish;
     end
   endtask
 endmodule

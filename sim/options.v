@@ -3,15 +3,23 @@ module flitwright_tb_options #(
   parameter DEFAULT_CYCLES = 1000,
   parameter DEFAULT_WATCHDOG = 1000,
   parameter DEFAULT_LONGEST = 4,
-  parameter CAN_BROADCAST = 1'b0
+  parameter real DEFAULT_RATE = 0.1,
+  parameter real DEFAULT_STALL = 0.0,
+  parameter real DEFAULT_PAUSE = 0.0,
+  parameter real DEFAULT_MISADDRESS = 0.0,
+  parameter CAN_BROADCAST = 1'b0,
+  parameter WIDTH = 1  // of a payload
 );
   /* verilator tracing_off */
   localparam PATH_BITS = 8 * 250;
+  localparam WORDS = (WIDTH + 63) / 64;
 
   reg [8*32-1:0] traffic_name;
   reg [PATH_BITS-1:0] folder, matrix_file, replay_file, trace_file, vcd_file;
   integer cycles, warmup, min_length, max_length, hotspot, reset_at, watchdog;
   integer ready_after_valid, noise;
+  real rate, stall, pause, misaddress, broadcast;
+  reg [31:0] seed;
   reg has_rate;
   reg finite;  // the run ends when its packets are through, not after `cycles`
 
@@ -47,13 +55,28 @@ module flitwright_tb_options #(
     end
   endfunction
 
+  // A beat's contents, which depend on nothing but the seed and `beat_id`.
+  function [WIDTH-1:0] payload(input [63:0] beat_id);
+    reg [64*WORDS-1:0] words;
+    reg [63:0] word;
+    integer index;
+    begin
+      word = key + beat_id;
+      index = 0;
+      while (index < WORDS) begin
+        word = mix(word + 64'd1);
+        words[64*index +: 64] = word;
+        index = index + 1;
+      end
+      payload = words[WIDTH-1:0];
+    end
+  endfunction
+
   function integer chance(input real probability);
     chance = $rtoi(probability * 1073741824.0);
   endfunction
 
   task read;
-    real rate, stall, pause, misaddress, broadcast;
-    reg [31:0] seed;
     begin
       if (!$value$plusargs("traffic=%s", traffic_name)) traffic_name = "uniform";
       if (!$value$plusargs("folder=%s", folder)) folder = "tb";
@@ -75,10 +98,10 @@ module flitwright_tb_options #(
       noise = 1;  // there is no X here
 `endif
       has_rate = $value$plusargs("rate=%f", rate) != 0;
-      if (!has_rate) rate = 0.1;
-      if (!$value$plusargs("stall=%f", stall)) stall = 0.0;
-      if (!$value$plusargs("pause=%f", pause)) pause = 0.0;
-      if (!$value$plusargs("misaddress=%f", misaddress)) misaddress = 0.0;
+      if (!has_rate) rate = DEFAULT_RATE;
+      if (!$value$plusargs("stall=%f", stall)) stall = DEFAULT_STALL;
+      if (!$value$plusargs("pause=%f", pause)) pause = DEFAULT_PAUSE;
+      if (!$value$plusargs("misaddress=%f", misaddress)) misaddress = DEFAULT_MISADDRESS;
       if (!$value$plusargs("broadcast=%f", broadcast)) broadcast = CAN_BROADCAST ? 0.05 : 0.0;
       if (!$value$plusargs("seed=%d", seed)) seed = 1;
 
@@ -89,10 +112,9 @@ module flitwright_tb_options #(
       broadcast_chance = finite ? 0 : chance(broadcast);
 
       require(min_length >= 1 && max_length >= min_length, "packet lengths must be 1 or more");
-      set_rate(rate);
       require(stall >= 0.0 && stall < 1.0, "stall must be from 0 to below 1");
       require(pause >= 0.0 && pause < 1.0, "pause must be from 0 to below 1");
-      require(misaddress >= 0.0 && misaddress < 1.0, "misaddress must be from 0 to below 1");
+      require(misaddress >= 0.0 && misaddress <= 1.0, "misaddress must be from 0 to 1");
       require(broadcast >= 0.0 && broadcast <= 1.0, "broadcast must be from 0 to 1");
       require(broadcast == 0.0 || CAN_BROADCAST, "this network has no broadcast");
       require(cycles >= 1 && warmup >= 0, "cycles must be 1 or more, and warmup 0 or more");
@@ -108,16 +130,16 @@ module flitwright_tb_options #(
     end
   endtask
 
-  task set_rate(input real rate);
+  task set_rate(input real beats);
     begin
-      create_chance = chance(rate * 2.0 / $itor(min_length + max_length));
-      require(rate <= 1.0 && create_chance > 0, "rate must be above 0 and at most 1");
+      create_chance = chance(beats * 2.0 / $itor(min_length + max_length));
+      require(beats <= 1.0 && create_chance > 0, "rate must be above 0 and at most 1");
     end
   endtask
 
   task require(input holds, input [8*64-1:0] complaint);
-    if (holds !== 1'b1 && !control.failed) begin
-      control.fail("setup");
+    if (holds !== 1'b1 && !verdict.failed) begin
+      verdict.fail("setup");
       $display("%0s", complaint);
     end
   endtask

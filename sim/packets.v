@@ -9,7 +9,6 @@ module flitwright_tb_packets #(
 );
   /* verilator tracing_off */
   localparam NONE = -1;
-  localparam WORDS = (WIDTH + 63) / 64;
   localparam [1:0] UNUSED = 2'd0, FLYING = 2'd1, DELIVERED = 2'd2, FLUSHED = 2'd3;
 
   // Slots are taken in rotation, so old records last long enough to explain a stray beat.
@@ -35,19 +34,7 @@ module flitwright_tb_packets #(
   integer sent, received, flushed, flying;
 
   function [WIDTH-1:0] payload(input integer packet_serial, input integer beat);
-    reg [64*WORDS-1:0] words;
-    reg [63:0] word;
-    integer index;
-    begin
-      word = options.key + {packet_serial, beat};
-      index = 0;
-      while (index < WORDS) begin
-        word = options.mix(word + 64'd1);
-        words[64*index +: 64] = word;
-        index = index + 1;
-      end
-      payload = words[WIDTH-1:0];
-    end
+    payload = options.payload({packet_serial, beat});
   endfunction
 
   task prepare;
@@ -100,7 +87,7 @@ module flitwright_tb_packets #(
       sent = sent + 1;
       flying = flying + 1;
       if (flying == SLOTS) begin
-        control.fail("loss");
+        verdict.fail("loss");
         $write("more packets went in than the network can hold; the oldest is ");
         find_oldest(lost);
         name(lost);
@@ -114,7 +101,7 @@ module flitwright_tb_packets #(
     integer n, slot;
     begin
       first = NONE;
-      for (n = 0; n < traffic.permitted_count[from] && !control.failed; n = n + 1) begin
+      for (n = 0; n < traffic.permitted_count[from] && !verdict.failed; n = n + 1) begin
         add(from, traffic.nth_permitted(from, n), beats, cycle, slot);
         if (first != NONE) serial[slot] = serial[first];
         is_copy[slot] = 1'b1;
@@ -215,16 +202,16 @@ module flitwright_tb_packets #(
             found_beat = beat;
           end
 
-      if (found == NONE) control.fail(expected == NONE ? "unexpected" : "payload");
-      else if (state[found] == FLUSHED) control.fail("stale");
-      else if (found_beat < beats_out[found]) control.fail("duplicate");
-      else if (dest[found] != at) control.fail("destination");
+      if (found == NONE) verdict.fail(expected == NONE ? "unexpected" : "payload");
+      else if (state[found] == FLUSHED) verdict.fail("stale");
+      else if (found_beat < beats_out[found]) verdict.fail("duplicate");
+      else if (dest[found] != at) verdict.fail("destination");
       else if (expected != NONE && expected != found && beats_out[expected] > 0)
-        control.fail("interleaving");
-      else if (source[found] != tid) control.fail("source");
-      else if (found == expected) control.fail("loss");
+        verdict.fail("interleaving");
+      else if (source[found] != tid) verdict.fail("source");
+      else if (found == expected) verdict.fail("loss");
       else begin
-        control.fail("order");
+        verdict.fail("order");
         overtaken = 1'b1;
       end
 

@@ -65,7 +65,7 @@ module flitwright_tb_paths #(
       checked = 0;
       tables.open("lanes");
       turn = 0;
-      for (lane = 0; lane < LANES && !control.failed; lane = lane + 1) begin
+      for (lane = 0; lane < LANES && !verdict.failed; lane = lane + 1) begin
         first_turn[lane] = turn;
         tables.read_word(lane_name[lane]);
         tables.read_number(lane_switch[lane]);
@@ -78,12 +78,12 @@ module flitwright_tb_paths #(
         end
       end
       first_turn[LANES] = turn;
-      for (lane = 0; lane < LANES && !control.failed; lane = lane + 1) fan_out[lane] = 0;
-      for (turn = 0; turn < TURNS && !control.failed; turn = turn + 1)
+      for (lane = 0; lane < LANES && !verdict.failed; lane = lane + 1) fan_out[lane] = 0;
+      for (turn = 0; turn < TURNS && !verdict.failed; turn = turn + 1)
         fan_out[feeder[turn]] = fan_out[feeder[turn]] + 1;
       tables.close;
       tables.open("routes");
-      for (index = 0; index < ROUTES && !control.failed; index = index + 1)
+      for (index = 0; index < ROUTES && !verdict.failed; index = index + 1)
         tables.read_number(route[index]);
       tables.close;
       flush;
@@ -92,7 +92,7 @@ module flitwright_tb_paths #(
 
   task flush;
     integer lane;
-    for (lane = 0; lane < LANES && !control.failed; lane = lane + 1) begin
+    for (lane = 0; lane < LANES && !verdict.failed; lane = lane + 1) begin
       front[lane] = NONE;
       holder[lane] = NONE;
       copies_behind[lane] = 0;
@@ -128,7 +128,7 @@ module flitwright_tb_paths #(
   task observe;
     integer lane;
     if (ENABLED)
-      for (lane = INPUTS; lane < LANES && !control.failed; lane = lane + 1)
+      for (lane = INPUTS; lane < LANES && !verdict.failed; lane = lane + 1)
         if (probe[lane][1:0] == 2'b11) move_flit(lane);
   endtask
 
@@ -148,11 +148,11 @@ module flitwright_tb_paths #(
     begin
       from = granted(lane);
       if (from == NONE) begin
-        control.fail("path");
+        verdict.fail("path");
         $display("a flit enters %0s, whose grant is not one-hot", lane_name[lane]);
       end else if (holder[lane] != NONE) begin
         if (from != held_from[lane]) begin
-          control.fail("interleaving");
+          verdict.fail("interleaving");
           $write("%0s takes a flit from %0s in the middle of ", lane_name[lane], lane_name[from]);
           packets.name(holder[lane]);
           $display("");
@@ -166,8 +166,8 @@ module flitwright_tb_paths #(
         enter_broadcast(lane);
       end else if (front[from] == NONE) begin
         if (packets.flushed > 0 && control.cycle - options.reset_at < options.watchdog)
-          control.fail("stale");
-        else control.fail("unexpected");
+          verdict.fail("stale");
+        else verdict.fail("unexpected");
         $display("%0s takes a packet from %0s, which holds none", lane_name[lane], lane_name[from]);
       end else begin
         packet = front[from];
@@ -194,7 +194,7 @@ module flitwright_tb_paths #(
   task occupy(input integer packet, input integer lane);
     begin
       if (occupied[lane] && route[CHOOSES ? ROUTES - LANES + lane : 0] != 0) begin
-        control.fail("path");
+        verdict.fail("path");
         packets.name(packet);
         $display(" enters the adaptive lane %0s, which still holds a packet", lane_name[lane]);
       end else check_hop(packet, lane);
@@ -208,7 +208,7 @@ module flitwright_tb_paths #(
       turn = first_turn[lane] + $clog2(probe[lane][GRANT_BITS+2:3]);
       column = tag(packet) / ROUTE_STRIDE;
       if (!route[turn * ((ROUTES - LANES) / TURNS) + column / 32][column % 32]) begin
-        control.fail("path");
+        verdict.fail("path");
         packets.name(packet);
         $display(" takes %0s, which its routing does not permit", lane_name[lane]);
         list_switches(packet);
@@ -242,7 +242,7 @@ module flitwright_tb_paths #(
         checked = checked + 1;
       end
       if (!is_right) begin
-        control.fail("path");
+        verdict.fail("path");
         packets.name(packet);
         $display(" arrived, but not by the way that `flitwright route` prints");
         list_switches(packet);

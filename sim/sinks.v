@@ -17,7 +17,6 @@ module flitwright_tb_sinks #(
   reg [WIDTH+ID_BITS:0] offered [0:OUTPUTS-1];
   integer slot [0:OUTPUTS-1];  // the packet that is coming out, or NONE
 
-  integer trace;
   reg [63:0] measured_beats, measured_packets, latency_sum;
   integer latency_max, last_delivery;
 
@@ -28,14 +27,7 @@ module flitwright_tb_sinks #(
       latency_sum = 0;
       latency_max = 0;
       last_delivery = 0;
-      trace = 0;
       options.require(options.hotspot >= 0 && options.hotspot < OUTPUTS, "hotspot is no output");
-      if (options.trace_file != 0 && !control.failed) begin
-        // Joined to "", the name counts as a string to slang.
-        trace = $fopen({"", options.trace_file}, "w");
-        options.require(trace != 0, "cannot write the trace file");
-      end
-      if (trace != 0) $fdisplay(trace, "source,dest,length,created,delivered");
       flush;
     end
   endtask
@@ -54,13 +46,13 @@ module flitwright_tb_sinks #(
     integer dest;
     begin
       if (^tvalid === 1'bx) begin
-        control.fail("unknown");
+        verdict.fail("unknown");
         $display("m_axis_tvalid is %b", tvalid);
       end
       active = tvalid | waiting;
       if (active != 0) begin
         control.progress = 1'b1;  // either a beat moves, or the stall is the testbench's own
-        for (dest = 0; dest < OUTPUTS && !control.failed; dest = dest + 1)
+        for (dest = 0; dest < OUTPUTS && !verdict.failed; dest = dest + 1)
           if (active[dest]) observe_output(dest);
       end
       waiting = tvalid & ~tready;
@@ -77,18 +69,18 @@ module flitwright_tb_sinks #(
       last = tlast[dest];
       if (waiting[dest]) begin
         if (!tvalid[dest] || {data, id, last} !== offered[dest]) begin
-          control.fail("handshake");
+          verdict.fail("handshake");
           $display("output %0d %0s a beat before it was taken", dest,
                    tvalid[dest] ? "modified" : "withdrew");
         end
       end else if (^{data, id, last} === 1'bx) begin
-        control.fail("unknown");
+        verdict.fail("unknown");
         $display("output %0d offers tdata 0x%h, tid %b, tlast %b", dest, data, id, last);
       end else begin
         offered[dest] = {data, id, last};
         check_beat(dest, {{(32 - ID_BITS) {1'b0}}, id}, data, last);
       end
-      if (tready[dest] && !control.failed) take_beat(dest, last);
+      if (tready[dest] && !verdict.failed) take_beat(dest, last);
     end
   endtask
 
@@ -116,7 +108,7 @@ module flitwright_tb_sinks #(
       end
       if (!is_right) packets.reject(dest, source, data, packet);
       else if (last != (beat == packets.length[packet] - 1)) begin
-        control.fail("tlast");
+        verdict.fail("tlast");
         $write("output %0d has tlast %b on beat %0d of ", dest, last, beat);
         packets.name(packet);
         $display("");
@@ -143,9 +135,8 @@ module flitwright_tb_sinks #(
           latency_sum = latency_sum + {32'd0, latency};
           if (latency > latency_max) latency_max = latency;
         end
-        if (trace != 0)
-          $fdisplay(trace, "%0d,%0d,%0d,%0d,%0d", packets.source[packet], dest,
-                    packets.length[packet], packets.created[packet], control.cycle);
+        verdict.record(packets.source[packet], dest, packets.length[packet],
+                       packets.created[packet]);
         packets.retire(packet);
         slot[dest] = NONE;
       end

@@ -41,7 +41,7 @@ module flitwright_tb_sources #(
   task flush;
     integer source;
     begin
-      for (source = 0; source < INPUTS && !control.failed; source = source + 1) begin
+      for (source = 0; source < INPUTS && !verdict.failed; source = source + 1) begin
         beats_left[source] = 0;
         errors_due[source] = 0;
         rest(source, 0);
@@ -57,13 +57,13 @@ module flitwright_tb_sources #(
     integer source;
     begin
       if (^{tready, route_error} === 1'bx) begin
-        control.fail("unknown");
+        verdict.fail("unknown");
         $display("s_axis_tready is %b and route_error is %b", tready, route_error);
       end
       taken = tvalid & tready;
       if (taken != 0) control.progress = 1'b1;
       if ((taken | route_error) != 0)
-        for (source = 0; source < INPUTS && !control.failed; source = source + 1) begin
+        for (source = 0; source < INPUTS && !verdict.failed; source = source + 1) begin
           if (taken[source]) finish_beat(source);
           if (route_error[source]) count_error(source);
         end
@@ -74,7 +74,7 @@ module flitwright_tb_sources #(
     begin
       if (slot[source] != NONE) begin
         if (packets.BY_CIRCUIT != 0 && !sinks.takes_from(dest[source], source)) begin
-          control.fail("circuit");
+          verdict.fail("circuit");
           packets.name(slot[source]);
           $display(" gives up a beat that its output does not take in the same cycle");
         end
@@ -89,7 +89,7 @@ module flitwright_tb_sources #(
 
   task count_error(input integer source);
     if (errors_due[source] == 0) begin
-      control.fail("route_error");
+      verdict.fail("route_error");
       $display("route_error[%0d] is high, but no refused packet is left to report", source);
     end else begin
       errors_due[source] = errors_due[source] - 1;
@@ -102,7 +102,7 @@ module flitwright_tb_sources #(
   task drive(input integer cycle, input sending);
     integer source;
     begin
-      for (source = 0; source < INPUTS && !control.failed; source = source + 1)
+      for (source = 0; source < INPUTS && !verdict.failed; source = source + 1)
         if (!next_valid[source]) begin
           if (beats_left[source] == 0) begin
             if (sending) begin_packet(source, cycle);
@@ -187,12 +187,12 @@ module flitwright_tb_sources #(
   // For the watchdog, when only misaddressed packets are left.
   task explain_stall;
     integer source;
-    for (source = 0; source < INPUTS && !control.failed; source = source + 1)
+    for (source = 0; source < INPUTS && !verdict.failed; source = source + 1)
       if (beats_left[source] > 0) begin
-        control.fail("stuck");
+        verdict.fail("stuck");
         $display("input %0d does not consume a packet misaddressed to %0d", source, dest[source]);
       end else if (errors_due[source] > 0) begin
-        control.fail("route_error");
+        verdict.fail("route_error");
         $display("input %0d never reported %0d refused packets", source, errors_due[source]);
       end
   endtask

@@ -15,8 +15,8 @@ module flitwright_tb_tables #(
       file = $fopen({"", path}, "r");
       if (file != 0) begin
         if ($fgets(comment, file) == 0) complain;
-      end else if (!control.failed) begin
-        control.fail("setup");
+      end else if (!verdict.failed) begin
+        verdict.fail("setup");
         $display("cannot read %0s: run from the output folder, or give +folder=PATH", path);
       end
     end

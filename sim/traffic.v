@@ -2,6 +2,7 @@
 // send it, so the queue at an input has no limit and takes no memory.
 module flitwright_tb_traffic #(
   parameter INPUTS = 1,
+  parameter [INPUTS-1:0] VACANT = 0,  // the inputs that no named endpoint is attached to
   parameter DEST_BITS = 1,
   parameter RANGES = 1,
   parameter REPLAY_ROWS = 1
@@ -111,7 +112,7 @@ module flitwright_tb_traffic #(
     begin
       drawn = options.draw("d", source, created[source]);
       permitted = permitted_count[source];
-      forbidden = (1 << DEST_BITS) - permitted;
+      forbidden = VACANT[source] ? 0 : (1 << DEST_BITS) - permitted;
       if (forbidden > 0 && options.draw("m", source, created[source]) < options.misaddress_chance)
         dest = nth_forbidden(source, options.below(forbidden, drawn));
       else if (mode == FIXED) dest = target[source];
@@ -135,7 +136,7 @@ module flitwright_tb_traffic #(
     begin
       read_flows;
       remaining = 0;
-      for (source = 0; source < INPUTS && !control.failed; source = source + 1) begin
+      for (source = 0; source < INPUTS && !verdict.failed; source = source + 1) begin
         next_cycle[source] = 0;
         chance[source] = options.create_chance;
         created[source] = 0;
@@ -155,7 +156,7 @@ module flitwright_tb_traffic #(
       if (mode == MATRIX) read_matrix;
       if (mode == FIXED && options.traffic_name != "hotspot") read_pattern;
       if (mode == FIXED && options.traffic_name == "permutation") shuffle_targets;
-      for (source = 0; source < INPUTS && !control.failed; source = source + 1)
+      for (source = 0; source < INPUTS && !verdict.failed; source = source + 1)
         if (pair_number(source, target[source]) == NONE) target[source] = NONE;
     end
   endtask
@@ -165,7 +166,7 @@ module flitwright_tb_traffic #(
     begin
       tables.open("flows");
       range = 0;
-      for (source = 0; source < INPUTS && !control.failed; source = source + 1) begin
+      for (source = 0; source < INPUTS && !verdict.failed; source = source + 1) begin
         first_range[source] = range;
         permitted_count[source] = 0;
         tables.read_number(number);
@@ -187,10 +188,10 @@ module flitwright_tb_traffic #(
     begin
       tables.open("patterns");
       name = 0;
-      while (name != {512'd0, options.traffic_name} && !control.failed) begin
+      while (name != {512'd0, options.traffic_name} && !verdict.failed) begin
         tables.read_word(name);
         options.require(name != 0, "no traffic pattern of that name fits this network");
-        for (source = 0; source < INPUTS && !control.failed; source = source + 1)
+        for (source = 0; source < INPUTS && !verdict.failed; source = source + 1)
           tables.read_number(target[source]);
       end
       tables.close;
@@ -200,7 +201,7 @@ module flitwright_tb_traffic #(
   // Fisher and Yates's shuffle.
   task shuffle_targets;
     integer source, other, kept;
-    for (source = 1; source < INPUTS && !control.failed; source = source + 1) begin
+    for (source = 1; source < INPUTS && !verdict.failed; source = source + 1) begin
       other = options.below(source + 1, options.draw("t", source, 0));
       kept = target[source];
       target[source] = target[other];
@@ -221,7 +222,7 @@ module flitwright_tb_traffic #(
         options.require(fields == 1 && header == "cycle,source,dest,length",
                         "the replay file must begin with cycle,source,dest,length");
         fields = $fscanf(file, " %d,%d,%d,%d", cycle, source, dest, length);
-        while (fields == 4 && !control.failed) begin
+        while (fields == 4 && !verdict.failed) begin
           add_row(cycle, source, dest, length);
           fields = $fscanf(file, " %d,%d,%d,%d", cycle, source, dest, length);
         end
@@ -245,11 +246,11 @@ module flitwright_tb_traffic #(
         options.require(fields == 1 && header == "source,dest,rate",
                         "the matrix file must begin with source,dest,rate");
         fields = $fscanf(file, " %d,%d,%f", source, dest, rate);
-        while (fields == 3 && !control.failed) begin
+        while (fields == 3 && !verdict.failed) begin
           options.require(rate >= 0.0, "a row has a rate below 0");
           sum = total_rate(source) + rate;
           if (rate > 0.0) add_row(0, source, dest, 1);
-          if (rate > 0.0 && !control.failed) row_sum[last_row[source]] = sum;
+          if (rate > 0.0 && !verdict.failed) row_sum[last_row[source]] = sum;
           if (sum > busiest) busiest = sum;
           fields = $fscanf(file, " %d,%d,%f", source, dest, rate);
         end
@@ -259,7 +260,7 @@ module flitwright_tb_traffic #(
       options.require(busiest > 0.0, "the matrix has no rate above 0");
       // Rates that are meant to add up to 1 may pass it by a little.
       if (!options.has_rate) options.set_rate(busiest > 1.0 && busiest <= 1.001 ? 1.0 : busiest);
-      for (source = 0; source < INPUTS && !control.failed; source = source + 1)
+      for (source = 0; source < INPUTS && !verdict.failed; source = source + 1)
         chance[source] =
             options.below(options.create_chance, options.chance(total_rate(source) / busiest));
     end
@@ -270,9 +271,9 @@ module flitwright_tb_traffic #(
       options.require(remaining < REPLAY_ROWS, "the file is too long: define REPLAY_ROWS");
       options.require(cycle >= 0 && length >= 1, "a replay row has a bad cycle or length");
       options.require(source >= 0 && source < INPUTS, "a row has no such source");
-      if (!control.failed)
+      if (!verdict.failed)
         options.require(pair_number(source, dest) != NONE, "a row's dest is not permitted");
-      if (!control.failed) begin
+      if (!verdict.failed) begin
         row_cycle[remaining] = cycle;
         row_dest[remaining] = dest;
         row_length[remaining] = length;

@@ -1,13 +1,14 @@
-# Runs the self-checking testbench of <{ network.name() }>. make fails unless the run passes.
+# Runs the self-checking testbench of <{ name }>. make fails unless the run passes.
 #
 #   make                        with Icarus Verilog: a light run, and one under stress
 #   make verilator              with Verilator
 #   make RATE=1 STALL=0.3       with options; these do not need a new build
 
 <% if network.is_central() -%>
-# Each round of tb/<{ top }>_rounds.txt loads some settings, and gets a share of the cycles.
-<% else -%>
-# uniform, hotspot, all_pairs, or a permutation that tb/<{ top }>_patterns.txt lists.
+# Each round of tb/<{ name }>_tb_rounds.txt loads some settings, and gets a share of the cycles.
+<% endif -%>
+<% if driver == Driver::Packets -%>
+# uniform, hotspot, all_pairs, or a permutation that tb/<{ name }>_tb_patterns.txt lists.
 TRAFFIC = uniform
 # The output that hotspot traffic floods.
 HOTSPOT = 0
@@ -15,36 +16,40 @@ HOTSPOT = 0
 MATRIX =
 <% endif -%>
 # Beats offered per cycle per input. A matrix is scaled so that its busiest input offers this.
-RATE = $(if $(MATRIX),,0.1)
-# Beats in a packet: N, or MIN..MAX.
-PACKET_LENGTH = <{ lengths }>
-# Packets are created for WARMUP (default: a tenth of CYCLES) and then CYCLES cycles.
-CYCLES = <{ cycles }>
-WARMUP =
+RATE = $(if $(MATRIX),,<{ defaults.rate }>)
+# Beats in a packet or a burst: N, or MIN..MAX.
+PACKET_LENGTH = <{ defaults.lengths }>
+# The cycles of clk in which traffic is created and measured.
+CYCLES = <{ defaults.cycles }>
 SEED = 1
 # The chances that a sink is not ready, that a source pauses within a packet, and that a packet is
 # sent to a missing or forbidden destination.
-STALL = 0
-PAUSE = 0
-MISADDRESS = 0
+STALL = <{ defaults.stall }>
+PAUSE = <{ defaults.pause }>
+MISADDRESS = <{ defaults.misaddress }>
 <%- if can_broadcast %>
 # The chance that a packet is a broadcast (default: 0.05).
 BROADCAST =
 <%- endif %>
+<%- if driver != Driver::Endpoints %>
+# The cycles of traffic before those (default: a tenth of CYCLES).
+WARMUP =
 # 1: a sink raises tready only after it has seen tvalid.
 READY_AFTER_VALID = 0
 # A cycle in which to reset the network, in mid-traffic.
 RESET_AT =
 # 1: idle inputs carry noise instead of X.
 NOISE = 0
+# A CSV file to write, with a row for each packet.
+TRACE =
+<%- endif %>
 # The cycles without progress after which a packet counts as stuck.
 WATCHDOG =
-<% if !network.is_central() -%>
+<% if driver == Driver::Packets -%>
 # A CSV file of cycle,source,dest,length to send instead of TRAFFIC.
 REPLAY =
 <% endif -%>
-# Files to write: a CSV row for each packet, and waveforms.
-TRACE =
+# A file to write waveforms to.
 VCD =
 # More arguments for the simulation.
 PLUSARGS =
@@ -52,20 +57,20 @@ PLUSARGS =
 # These need a new build, which make sees to.
 SIM = icarus
 # To test a synthesised netlist, give its files as RTL, with PROBES=0.
-RTL = $(shell cat <{ network.name() }>.f)
+RTL = $(shell cat <{ name }>.f)
 PROBES = 1
 REPLAY_ROWS = <{ REPLAY_ROWS }>
 # Optimisation of Verilator's C++.
 OPT = <{ OPTIMISATION }>
 
-TESTBENCH = $(shell cat tb/<{ top }>.f)
+TESTBENCH = $(shell cat tb/<{ name }>_tb.f)
 DEFINES = -DREPLAY_ROWS=$(REPLAY_ROWS) $(if $(filter 0,$(PROBES)),-DNO_PROBES)
 
-BUILD_icarus = iverilog <{ ICARUS }> -s <{ top }> -o $(PROGRAM)
+BUILD_icarus = iverilog <{ ICARUS }> -s <{ name }>_tb -o $(PROGRAM)
 START_icarus = vvp -n $(PROGRAM)
 BUILD_verilator = verilator \
   <{ self::verilator(network).join(" \\\n  ") }> \
-  --top-module <{ top }> -MAKEFLAGS OPT_FAST=$(OPT) $(if $(VCD),--trace) \
+  --top-module <{ name }>_tb -MAKEFLAGS OPT_FAST=$(OPT) $(if $(VCD),--trace) \
   --Mdir $(FOLDER) -o simulation
 START_verilator = $(PROGRAM) <{ VERILATOR_START|join(" ") }>
 
@@ -114,7 +119,7 @@ $(PROGRAM): $(RTL) $(TESTBENCH) $(FOLDER)/command
 
 # Rewritten only when the command changes, which then brings about a new build.
 $(FOLDER)/command: always
-	@mkdir -p $(FOLDER)
+	@test -d $(FOLDER) || { rm -f $(FOLDER); mkdir -p $(FOLDER); }
 	@echo $(call quote,$(BUILD)) | cmp -s - $@ || echo $(call quote,$(BUILD)) > $@
 
 clean:

@@ -1,6 +1,5 @@
 // Takes beats from the outputs of a centrally set fabric, checks each one, and writes the trace.
 module flitwright_tb_sinks #(
-  parameter INPUTS = 1,
   parameter OUTPUTS = 1,
   parameter WIDTH = 1
 ) (
@@ -21,20 +20,14 @@ module flitwright_tb_sinks #(
   // A packet counts once for each of its sinks.
   integer sent, received, flushed, circuits;
   integer owed;  // handshakes still due, at both ends, for the packets that have begun
-  integer trace, measured_cycles;
+  integer measured_cycles;
   reg [63:0] measured_beats;
 
   task prepare;
     begin
-      {sent, received, flushed, circuits, owed, trace, measured_cycles} = 0;
+      {sent, received, flushed, circuits, owed, measured_cycles} = 0;
       measured_beats = 0;
       waiting = 0;
-      if (options.trace_file != 0 && !control.failed) begin
-        // Joined to "", the name counts as a string to slang.
-        trace = $fopen({"", options.trace_file}, "w");
-        options.require(trace != 0, "cannot write the trace file");
-      end
-      if (trace != 0) $fdisplay(trace, "source,dest,length,created,delivered");
     end
   endtask
 
@@ -62,13 +55,13 @@ module flitwright_tb_sinks #(
     integer dest;
     begin
       if (^tvalid === 1'bx) begin
-        control.fail("unknown");
+        verdict.fail("unknown");
         $display("m_axis_tvalid is %b", tvalid);
       end
-      for (dest = 0; dest < OUTPUTS && !control.failed; dest = dest + 1)
+      for (dest = 0; dest < OUTPUTS && !verdict.failed; dest = dest + 1)
         if (tvalid[dest]) check_beat(dest, source[dest]);
         else if (waiting[dest]) begin
-          control.fail("handshake");
+          verdict.fail("handshake");
           $display("output %0d withdrew a beat before it was taken", dest);
         end
       if (tvalid != 0) control.progress = 1'b1;  // a beat moves, or the stall is the testbench's own
@@ -81,17 +74,17 @@ module flitwright_tb_sinks #(
     reg [WIDTH-1:0] due;
     reg is_last;
     if (from == NONE) begin
-      control.fail("unconnected");
+      verdict.fail("unconnected");
       $display("output %0d is connected to nothing, but is valid", dest);
     end else if (taken[dest] >= sources.offered[from]) begin
-      control.fail("duplicate");
+      verdict.fail("duplicate");
       $display("output %0d offers more beats than input %0d has sent", dest, from);
     end else begin
       while (!sources.creates(from, created[dest])) created[dest] = created[dest] + 1;
       due = sources.payload(from, created[dest], beat[dest]);
       is_last = beat[dest] == sources.length(from, created[dest]) - 1;
       if ({tdata[dest*WIDTH +: WIDTH], tlast[dest]} !== {due, is_last}) begin
-        control.fail("payload");
+        verdict.fail("payload");
         $display("output %0d offers 0x%h with tlast %b", dest, tdata[dest*WIDTH +: WIDTH],
                  tlast[dest]);
         $display("  due is 0x%h with tlast %b, from input %0d", due, is_last, from);
@@ -107,9 +100,7 @@ module flitwright_tb_sinks #(
       taken[dest] = taken[dest] + 1;
       beat[dest] = beat[dest] + 1;
       if (is_last) begin
-        if (trace != 0)
-          $fdisplay(trace, "%0d,%0d,%0d,%0d,%0d", source[dest], dest, beat[dest], created[dest],
-                    control.cycle);
+        verdict.record(source[dest], dest, beat[dest], created[dest]);
         received = received + 1;
         created[dest] = created[dest] + 1;
         beat[dest] = 0;
@@ -133,31 +124,14 @@ module flitwright_tb_sinks #(
   task explain_stall;
     integer dest;
     begin
-      control.fail("stuck");
+      verdict.fail("stuck");
       $display("no output has offered a beat for %0d cycles", control.stalled);
-      for (dest = 0; dest < OUTPUTS && control.failed; dest = dest + 1)
+      for (dest = 0; dest < OUTPUTS && verdict.failed; dest = dest + 1)
         if (source[dest] != NONE)
           if (taken[dest] < sources.offered[source[dest]])
             $display("  output %0d waits for a beat from input %0d", dest, source[dest]);
           else if (sources.tvalid[source[dest]])
             $display("  output %0d has its beat, but input %0d is not ready", dest, source[dest]);
-    end
-  endtask
-
-  task summarise;
-    real beats;
-    begin
-      if (measured_cycles < 1) measured_cycles = 1;
-      beats = measured_beats;
-      $display("packets_sent      %0d", sent);
-      $display("packets_received  %0d", received);
-      $display("packets_refused   0");
-      $display("packets_flushed   %0d", flushed);
-      $display("paths_checked     %0d", circuits);
-      $display("measured_beats    %0d", measured_beats);
-      $display("measured_cycles   %0d", measured_cycles);
-      $display("throughput        %0.4f", beats / measured_cycles / INPUTS);
-      if (trace != 0) $fclose(trace);
     end
   endtask
 endmodule

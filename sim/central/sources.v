@@ -12,8 +12,6 @@ module flitwright_tb_sources #(
   output reg  [INPUTS-1:0]       tlast
 );
   /* verilator tracing_off */
-  localparam WORDS = (WIDTH + 63) / 64;
-
   // The ports change once a cycle, as a whole: changing them slice by slice is slow in Icarus.
   reg [INPUTS-1:0] next_valid, next_last;
   reg [INPUTS*WIDTH-1:0] next_data;
@@ -34,24 +32,12 @@ module flitwright_tb_sources #(
   endfunction
 
   function [WIDTH-1:0] payload(input integer source, input integer cycle, input integer nth);
-    reg [64*WORDS-1:0] words;
-    reg [63:0] word;
-    integer index;
-    begin
-      word = options.mix(options.key + {source, cycle}) + {nth, 32'd0};
-      index = 0;
-      while (index < WORDS) begin
-        word = options.mix(word + 64'd1);
-        words[64*index +: 64] = word;
-        index = index + 1;
-      end
-      payload = words[WIDTH-1:0];
-    end
+    payload = options.payload(options.mix({source, cycle}) + {nth, 32'd0});
   endfunction
 
   task disconnect;
     integer source;
-    for (source = 0; source < INPUTS && !control.failed; source = source + 1) begin
+    for (source = 0; source < INPUTS && !verdict.failed; source = source + 1) begin
       fan_out[source] = 0;
       created[source] = control.cycle;
       beat[source] = 0;
@@ -63,13 +49,13 @@ module flitwright_tb_sources #(
   // Looks at the cycle that is ending.
   task observe;
     integer source;
-    for (source = 0; source < INPUTS && !control.failed; source = source + 1)
+    for (source = 0; source < INPUTS && !verdict.failed; source = source + 1)
       if (tready[source] === 1'bx || tready[source] === 1'bz) begin
-        control.fail("unknown");
+        verdict.fail("unknown");
         $display("s_axis_tready is %b", tready);
       end else if (fan_out[source] == 0) begin
         if (tready[source]) begin
-          control.fail("unconnected");
+          verdict.fail("unconnected");
           $display("input %0d is connected to nothing, but is ready", source);
         end
       end else if (tvalid[source] && tready[source]) begin
@@ -84,7 +70,7 @@ module flitwright_tb_sources #(
   task drive(input sending);
     integer source;
     begin
-      for (source = 0; source < INPUTS && !control.failed; source = source + 1)
+      for (source = 0; source < INPUTS && !verdict.failed; source = source + 1)
         if (fan_out[source] == 0) begin
           rest(source);
           next_valid[source] = sending;

@@ -1,7 +1,7 @@
 // An APB subordinate with wait states. PREADY is random outside the access phase too.
 module flitwright_tb_apb_subordinate #(
   parameter [8*40-1:0] NAME = "",
-  parameter PLACE = 0,
+  parameter INDEX = 0,
   parameter ADDRESS = 32,
   parameter SIZE = 2,
   parameter [63:0] BASE = 0,
@@ -20,21 +20,21 @@ module flitwright_tb_apb_subordinate #(
   reg in_access = 1'b0, is_faulty, is_ready;
   reg [(8 << SIZE)-1:0] data;
 
-  flitwright_tb_dice #(.SALT(2 * PLACE)) dice ();
+  flitwright_tb_prng #(.SALT(2 * INDEX)) prng ();
   flitwright_tb_store #(NAME, SIZE, BASE, LAST) store ();
   flitwright_tb_watch #(NAME, 4 + ADDRESS + (9 << SIZE)) request (
     clk, reset, psel, penable && pready, {pwrite, pprot, paddr, pstrb, pwdata}
   );
 
   always @(posedge clk) if (!reset) begin
-    if (penable !== in_access) board.fail(NAME, "illegal", "PENABLE is out of step", paddr);
+    if (penable !== in_access) scoreboard.fail(NAME, "illegal", "PENABLE is out of step", paddr);
     if (psel && !penable) begin
-      if (paddr % (1 << SIZE) != 0) board.fail(NAME, "illegal", "PADDR is not aligned", paddr);
-      if (!pwrite && pstrb != 0) board.fail(NAME, "illegal", "PSTRB is high in a read", paddr);
+      if (paddr % (1 << SIZE) != 0) scoreboard.fail(NAME, "illegal", "PADDR is not aligned", paddr);
+      if (!pwrite && pstrb != 0) scoreboard.fail(NAME, "illegal", "PSTRB is high in a read", paddr);
       store.access(paddr, pwrite, pwrite ? pstrb : {(1 << SIZE){1'b1}}, pwdata, data, is_faulty);
     end
     in_access = psel && !(penable && pready);
-    is_ready = !dice.chance(board.stall);
+    is_ready = !prng.chance(options.stall);
     pready <= is_ready;
     {pslverr, prdata} <= in_access && is_ready ? {is_faulty, data} : {((8 << SIZE) + 1){1'bx}};
   end

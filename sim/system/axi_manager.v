@@ -1,7 +1,7 @@
 // An AXI4 or AXI4-Lite manager. AW and W go out independently, so either may come first.
 module flitwright_tb_axi_manager #(
   parameter [8*40-1:0] NAME = "",
-  parameter PLACE = 0,
+  parameter INDEX = 0,
   parameter ADDRESS = 32,
   parameter SIZE = 2,
   parameter ID = 1,
@@ -52,9 +52,9 @@ module flitwright_tb_axi_manager #(
 
   assign {awlock, arlock, awcache, arcache, awqos, arqos, awprot, arprot} = 0;
 
-  flitwright_tb_dice #(.SALT(2 * PLACE)) dice ();
+  flitwright_tb_prng #(.SALT(2 * INDEX)) prng ();
   flitwright_tb_picker #(
-    .SALT(2 * PLACE + 1), .ADDRESS(ADDRESS), .SIZE(SIZE), .NARROW(BURSTS), .BURSTS(BURSTS),
+    .SALT(2 * INDEX + 1), .ADDRESS(ADDRESS), .SIZE(SIZE), .NARROW(BURSTS), .BURSTS(BURSTS),
     .REGIONS(REGIONS), .MAP(MAP)
   ) picker ();
   flitwright_tb_watch #(NAME, ID + 2) b (clk, reset, bvalid, bready, {b_id, bresp});
@@ -65,7 +65,7 @@ module flitwright_tb_axi_manager #(
   initial {made[0], made[1]} = 0;
 
   function [63:0] address_of(input integer number);
-    address_of = board.beat_address(address[t], len[t], size[t], burst[t], number);
+    address_of = scoreboard.beat_address(address[t], len[t], size[t], burst[t], number);
   endfunction
 
   // Whether these beats may end so: as expected, or with SLVERR if an ERR cut one of them off.
@@ -75,7 +75,7 @@ module flitwright_tb_axi_manager #(
       may_end = got == expected;
       if (got == 2 && expected == 0)
         for (k = first; k <= last; k = k + 1)
-          if (board.was_abandoned(address_of(k), size[t], since[t])) may_end = 1'b1;
+          if (scoreboard.was_abandoned(address_of(k), size[t], since[t])) may_end = 1'b1;
     end
   endfunction
 
@@ -83,19 +83,19 @@ module flitwright_tb_axi_manager #(
   task create(input integer ring);
     begin
       t = ring * RING + made[ring] % RING;
-      if (dice.chance(board.rate / (BURSTS ? board.min_length + board.max_length : 2))
-          && !board.stopping && !is_open[t]) begin
+      if (prng.chance(options.rate / (BURSTS ? options.min_length + options.max_length : 2))
+          && !control.stopping && !is_open[t]) begin
         picker.pick;
         {address[t], len[t], size[t], burst[t]}
             = {picker.address, picker.len, picker.size, picker.burst};
-        id[t] = dice.below(-1);
-        if (dice.below(2) == 0 || !BURSTS) id[t] = 0;
+        id[t] = prng.below(-1);
+        if (prng.below(2) == 0 || !BURSTS) id[t] = 0;
         resp[t] = picker.mapped ? 0 : 3;
-        {beat[t], since[t], is_open[t]} = {32'd0, board.cycle, 1'b1};
+        {beat[t], since[t], is_open[t]} = {32'd0, control.cycle, 1'b1};
         if (ring == 0 && picker.mapped)
-          for (n = 0; n <= len[t]; n = n + 1) board.await_bytes(address_of(n), size[t], 1);
+          for (n = 0; n <= len[t]; n = n + 1) scoreboard.await_bytes(address_of(n), size[t], 1);
         made[ring] = made[ring] + 1;
-        board.began;
+        scoreboard.began;
       end
     end
   endtask
@@ -115,33 +115,33 @@ module flitwright_tb_axi_manager #(
   task close;
     begin
       is_open[t] = 1'b0;
-      board.finished(since[t], resp[t] == 3);
+      scoreboard.finished(since[t], resp[t] == 3);
     end
   endtask
 
   always @(posedge clk) if (!reset) begin
-    if (^{awready, wready, arready} === 1'bx) board.fail(NAME, "unknown", "a ready is X", 0);
+    if (^{awready, wready, arready} === 1'bx) scoreboard.fail(NAME, "unknown", "a ready is X", 0);
     if (bvalid && bready) begin
       t = oldest(1, b_id);
-      if (t < 0 || beat[t] <= len[t]) board.fail(NAME, "spurious", "a response to no write", b_id);
+      if (t < 0 || beat[t] <= len[t]) scoreboard.fail(NAME, "spurious", "a response to no write", b_id);
       else if (!may_end(bresp, resp[t], 0, len[t]))
-        board.fail(NAME, "response", "the wrong BRESP", address[t]);
+        scoreboard.fail(NAME, "response", "the wrong BRESP", address[t]);
       else close;
     end
     if (rvalid && rready) begin
       t = oldest(0, r_id);
-      if (t < 0) board.fail(NAME, "spurious", "data for no read", r_id);
+      if (t < 0) scoreboard.fail(NAME, "spurious", "data for no read", r_id);
       else begin
         at = address_of(beat[t]);
-        if (resp[t] != 3) board.await_bytes(at, size[t], -1);
-        if (!may_end(rresp, resp[t] | {board.is_faulty(at), 1'b0}, beat[t], beat[t]))
-          board.fail(NAME, "response", "the wrong RRESP", at);
+        if (resp[t] != 3) scoreboard.await_bytes(at, size[t], -1);
+        if (!may_end(rresp, resp[t] | {scoreboard.is_faulty(at), 1'b0}, beat[t], beat[t]))
+          scoreboard.fail(NAME, "response", "the wrong RRESP", at);
         if (rresp == 0 && !picker.holds(at, size[t], rdata))
-          board.fail(NAME, "corrupt", "the wrong data was read", at);
+          scoreboard.fail(NAME, "corrupt", "the wrong data was read", at);
         if (r_last != (beat[t] == len[t]))
-          board.fail(NAME, "length", "RLAST on the wrong beat", at);
+          scoreboard.fail(NAME, "length", "RLAST on the wrong beat", at);
         beat[t] = beat[t] + 1;
-        board.moved(1'b1);
+        scoreboard.moved(1'b1);
         if (r_last) close;
       end
     end
@@ -160,26 +160,26 @@ module flitwright_tb_axi_manager #(
     if (!awvalid || awready) begin
       {awvalid, awid, awaddr, awlen, awsize, awburst} <= {1'b0, {(ID + ADDRESS + 13){1'bx}}};
       t = RING + aw % RING;
-      if (aw < made[1]) if (!dice.chance(board.pause)) begin
+      if (aw < made[1]) if (!prng.chance(options.pause)) begin
         {awvalid, awid, awlen, awsize, awburst} <= {1'b1, id[t], len[t], size[t], burst[t]};
         awaddr <= address[t];
         aw = aw + 1;
       end
     end
     if (!wvalid || wready) begin
-      if (wvalid) board.moved(1'b1);
+      if (wvalid) scoreboard.moved(1'b1);
       {wvalid, wdata, wstrb, wlast} <= {1'b0, {((9 << SIZE) + 1){1'bx}}};
       t = RING + w % RING;
-      if (w < made[1]) if (!dice.chance(board.pause)) begin
+      if (w < made[1]) if (!prng.chance(options.pause)) begin
         at = address_of(beat[t]);
-        picker.fill(at, size[t], resp[t] != 3, dice.below(4) == 0, data, strb, is_faulty);
+        picker.fill(at, size[t], resp[t] != 3, prng.below(4) == 0, data, strb, is_faulty);
         resp[t] = resp[t] | {is_faulty, 1'b0};
         {wvalid, wdata, wstrb, wlast} <= {1'b1, data, strb, beat[t] == len[t]};
         if (beat[t] == len[t]) w = w + 1;
         beat[t] = beat[t] + 1;
       end
     end
-    bready <= !dice.chance(board.stall);
-    rready <= !dice.chance(board.stall);
+    bready <= !prng.chance(options.stall);
+    rready <= !prng.chance(options.stall);
   end
 endmodule

@@ -2,7 +2,7 @@
 // different IDs out of order, and interleaves their read data.
 module flitwright_tb_axi_subordinate #(
   parameter [8*40-1:0] NAME = "",
-  parameter PLACE = 0,
+  parameter INDEX = 0,
   parameter ADDRESS = 32,
   parameter SIZE = 2,
   parameter ID = 1,
@@ -52,7 +52,7 @@ module flitwright_tb_axi_subordinate #(
 
   assign awready = has_room && awvalid && wvalid;
 
-  flitwright_tb_dice #(.SALT(2 * PLACE)) dice ();
+  flitwright_tb_prng #(.SALT(2 * INDEX)) prng ();
   flitwright_tb_store #(NAME, SIZE, BASE, LAST, BURSTS) store ();
   flitwright_tb_watch #(NAME, COMMAND + 3) aw (clk, reset, awvalid, awready, {aw_command, awprot});
   flitwright_tb_watch #(NAME, COMMAND + 3) ar (clk, reset, arvalid, arready, {ar_command, arprot});
@@ -62,7 +62,7 @@ module flitwright_tb_axi_subordinate #(
   initial {taken[0], taken[1]} = 0;
 
   function [63:0] address_of(input integer number);
-    address_of = board.beat_address(address[t], len[t], size[t], burst[t], number);
+    address_of = scoreboard.beat_address(address[t], len[t], size[t], burst[t], number);
   endfunction
 
   task take(input integer ring, input [COMMAND-1:0] command);
@@ -73,7 +73,7 @@ module flitwright_tb_axi_subordinate #(
       taken[ring] = taken[ring] + 1;
       if (size[t] > SIZE || burst[t] == 3 || (burst[t] != 1 && len[t] > 15)
           || address_of(len[t]) >> 12 != address[t] >> 12)
-        board.fail(NAME, "illegal", "a burst that AXI forbids", address[t]);
+        scoreboard.fail(NAME, "illegal", "a burst that AXI forbids", address[t]);
     end
   endtask
 
@@ -83,8 +83,8 @@ module flitwright_tb_axi_subordinate #(
     reg [ID-1:0] wanted;
     begin
       t = -1;
-      if (is_open[ring*RING +: RING] != 0) if (!dice.chance(board.pause)) begin
-        start = dice.below(RING);
+      if (is_open[ring*RING +: RING] != 0) if (!prng.chance(options.pause)) begin
+        start = prng.below(RING);
         for (k = 0; k < RING; k = k + 1) begin
           entry = ring * RING + (start + k) % RING;
           if (is_open[entry]) wanted = id[entry];
@@ -98,7 +98,7 @@ module flitwright_tb_axi_subordinate #(
   endtask
 
   always @(posedge clk) if (!reset) begin
-    if (^{bready, rready} === 1'bx) board.fail(NAME, "unknown", "a ready is X", 0);
+    if (^{bready, rready} === 1'bx) scoreboard.fail(NAME, "unknown", "a ready is X", 0);
     if (arvalid && arready) take(0, ar_command);
     if (awvalid && awready) take(1, aw_command);
     if (wvalid && wready) begin
@@ -106,7 +106,7 @@ module flitwright_tb_axi_subordinate #(
       store.access(address_of(beat[t]), 1'b1, wstrb, wdata, data, is_faulty);
       if (is_faulty) has_failed[t] = 1'b1;
       if (w_last != (beat[t] == len[t]))
-        board.fail(NAME, "length", "WLAST on the wrong beat", address[t]);
+        scoreboard.fail(NAME, "length", "WLAST on the wrong beat", address[t]);
       beat[t] = beat[t] + 1;
       if (w_last) w = w + 1;
     end
@@ -129,8 +129,8 @@ module flitwright_tb_axi_subordinate #(
         beat[t] = beat[t] + 1;
       end
     end
-    arready <= !dice.chance(board.stall) && !is_open[taken[0] % RING];
-    has_room <= !dice.chance(board.stall) && !is_open[RING + taken[1] % RING];
-    wready <= !dice.chance(board.stall) && w < taken[1];
+    arready <= !prng.chance(options.stall) && !is_open[taken[0] % RING];
+    has_room <= !prng.chance(options.stall) && !is_open[RING + taken[1] % RING];
+    wready <= !prng.chance(options.stall) && w < taken[1];
   end
 endmodule

@@ -15,33 +15,33 @@ module flitwright_tb_picker #(
   reg [1:0] burst;
   reg mapped, is_inside;  // its address is in a region, and all its bytes are
 
-  flitwright_tb_dice #(.SALT(SALT)) dice ();
+  flitwright_tb_prng #(.SALT(SALT)) prng ();
 
   task pick;
     reg [63:0] base, last, word_end, low, high, any;
     integer k, beats;
     begin
-      k = dice.below(REGIONS);
+      k = prng.below(REGIONS);
       {base, last, word_end} = MAP[192*k +: 192];
       size = SIZE;
       burst = 1;
       beats = 1;
-      if (NARROW) if (dice.below(3) == 0) size = dice.below(SIZE + 1);
+      if (NARROW) if (prng.below(3) == 0) size = prng.below(SIZE + 1);
       if (BURSTS) begin
-        beats = board.min_length + dice.below(board.max_length - board.min_length + 1);
+        beats = options.min_length + prng.below(options.max_length - options.min_length + 1);
         if (beats > 256) beats = 256;
-        k = dice.below(4);
+        k = prng.below(4);
         if (k == 0 && beats <= 16) burst = 0;
         if (k != 0 && k != 3 && (beats == 2 || beats == 4 || beats == 8 || beats == 16)) burst = 2;
       end
-      any[63:32] = dice.below(-1);
-      any[31:0] = dice.below(-1);
+      any[63:32] = prng.below(-1);
+      any[31:0] = prng.below(-1);
       address = &(last - base) ? any : base + any % (last - base + 1);
-      if (dice.chance(board.misaddress)) begin
-        k = dice.below(4);
+      if (prng.chance(options.misaddress)) begin
+        k = prng.below(4);
         address = k == 0 ? any : k == 1 ? base - 1 : k == 2 ? last + 1 : last - any % (beats <<
             size);
-      end else if (dice.below(8) == 0) begin
+      end else if (prng.below(8) == 0) begin
         address = any[0] ? base : last;
       end
       address = address & ~(~64'd0 << ADDRESS);
@@ -70,11 +70,11 @@ module flitwright_tb_picker #(
       for (k = 0; k < 1 << SIZE; k = k + 1) begin
         here = (at >> SIZE << SIZE) + k;
         strb[k] = here >= at && here >> beat_size == at >> beat_size;
-        if (is_sparse) if (dice.below(2) == 0) strb[k] = 1'b0;
-        data[8*k +: 8] = strb[k] ? board.byte_at(here, 1'b1) : 8'd0;
-        if (strb[k] && is_mapped) board.wrote(here);
+        if (is_sparse) if (prng.below(2) == 0) strb[k] = 1'b0;
+        data[8*k +: 8] = strb[k] ? scoreboard.byte_at(here, 1'b1) : 8'd0;
+        if (strb[k] && is_mapped) scoreboard.wrote(here);
       end
-      is_faulty = |strb && board.is_faulty(at);
+      is_faulty = |strb && scoreboard.is_faulty(at);
     end
   endtask
 
@@ -87,7 +87,7 @@ module flitwright_tb_picker #(
       for (k = 0; k < 1 << SIZE; k = k + 1) begin
         here = (at >> SIZE << SIZE) + k;
         if (here >= at && here >> beat_size == at >> beat_size)
-          if (data[8*k +: 8] !== board.byte_at(here, 1'b0)) holds = 1'b0;
+          if (data[8*k +: 8] !== scoreboard.byte_at(here, 1'b0)) holds = 1'b0;
       end
     end
   endfunction

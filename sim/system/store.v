@@ -15,21 +15,21 @@ module flitwright_tb_store #(
     integer k;
     begin
       if (at >> SIZE < BASE >> SIZE || at >> SIZE > LAST >> SIZE)
-        board.fail(NAME, "misrouted", "an address outside its region", at);
+        scoreboard.fail(NAME, "misrouted", "an address outside its region", at);
       for (k = 0; k < 1 << SIZE; k = k + 1) begin
         here = (at >> SIZE << SIZE) + k;
-        read[8*k +: 8] = lanes[k] && !is_write ? board.byte_at(here, 1'b0) : 8'd0;
-        asked[k] = lanes[k] && (is_write || board.is_awaited(here));
+        read[8*k +: 8] = lanes[k] && !is_write ? scoreboard.byte_at(here, 1'b0) : 8'd0;
+        asked[k] = lanes[k] && (is_write || scoreboard.is_awaited(here));
         if (lanes[k] && is_write) begin
-          if (written[8*k +: 8] !== board.byte_at(here, 1'b1))
-            board.fail(NAME, "corrupt", "the wrong data was written", here);
-          board.stored(here);
+          if (written[8*k +: 8] !== scoreboard.byte_at(here, 1'b1))
+            scoreboard.fail(NAME, "corrupt", "the wrong data was written", here);
+          scoreboard.stored(here);
         end
       end
-      if (!BURSTS && asked == 0) board.fail(NAME, "stray", "no byte of it was asked for", at);
-      if (SELECTS && asked != lanes) board.fail(NAME, "stray", "SEL has a byte too many", at);
-      is_faulty = |lanes && board.is_faulty(at);
-      board.moved(1'b0);
+      if (!BURSTS && asked == 0) scoreboard.fail(NAME, "stray", "no byte of it was asked for", at);
+      if (SELECTS && asked != lanes) scoreboard.fail(NAME, "stray", "SEL has a byte too many", at);
+      is_faulty = |lanes && scoreboard.is_faulty(at);
+      scoreboard.moved(1'b0);
     end
   endtask
 endmodule

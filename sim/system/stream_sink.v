@@ -1,51 +1,68 @@
-// Checks each packet bit by bit, whatever the width of its source. Only zeros may pad it.
+// Checks each packet bit by bit, whatever the width of its source. Only zeros may pad it. The
+// sideband is part of `tdata`.
 module flitwright_tb_stream_sink #(
   parameter [8*40-1:0] NAME = "",
-  parameter PLACE = 0,
-  parameter PLACES = 1,
+  parameter INDEX = 0,
   parameter WIDTH = 32,
-  parameter ID = 1,
-  parameter [PLACES*16-1:0] SOURCE_WIDTHS = 0
+  parameter ID = 1
 ) (
   input wire clk, reset,
-  input wire m_axis_tvalid, m_axis_tlast,
-  output reg m_axis_tready = 1'b0,
-  input wire [WIDTH-1:0] m_axis_tdata,
-  input wire [ID-1:0] m_axis_tid
+  input wire tvalid, tlast,
+  output reg tready = 1'b0,
+  input wire [WIDTH-1:0] tdata,
+  input wire [ID-1:0] tid
 );
-  integer arrived [0:PLACES-1];
-  integer position = 0, bits, source, k;
-  reg [31:0] key;
+  localparam NONE = -1;
 
-  flitwright_tb_dice #(.SALT(2 * PLACE + 1)) dice ();
+  reg [63:0] position = 0;  // the bits of this packet that have arrived
+  reg [31:0] key;           // of a packet that begins with those bits
+  integer source, number, found, candidates;
+
+  flitwright_tb_prng #(.SALT(2 * INDEX + 1)) prng ();
   flitwright_tb_watch #(NAME, 1 + WIDTH + ID) beat (
-    clk, reset, m_axis_tvalid, m_axis_tready, {m_axis_tlast, m_axis_tdata, m_axis_tid}
+    clk, reset, tvalid, tready, {tlast, tdata, tid}
   );
 
-  initial for (k = 0; k < PLACES; k = k + 1) arrived[k] = 0;
+  // Whether this beat and those before it could be of that packet. Narrow packets can begin alike.
+  function fits(input [31:0] its_key, input [63:0] bits);
+    reg [63:0] k;
+    begin
+      fits = position < bits && tlast == (position + WIDTH >= bits);
+      for (k = 0; k < WIDTH && fits; k = k + 1)
+        fits = tdata[k] === (position + k < bits && streams.packet_bit(its_key, position + k));
+      for (k = 0; k < position && fits && its_key != key; k = k + 1)
+        fits = streams.packet_bit(its_key, k) == streams.packet_bit(key, k);
+    end
+  endfunction
+
+  task take_beat;
+    begin
+      if (position == 0) source = streams.CENTRAL ? streams.connected_source[INDEX] : tid;
+      if (!streams.CENTRAL && source != tid)
+        scoreboard.fail(NAME, "mixed", "two packets interleave", tid);
+      found = NONE;
+      candidates = 0;
+      if (source >= 0 && source < streams.ENDPOINTS)
+        for (number = streams.oldest[source]; number < streams.next[source] && found == NONE
+             && !(streams.ORDERED && candidates > 0); number = number + 1)
+          if (streams.due[streams.slot(source, number)][INDEX]) begin
+            candidates = candidates + 1;
+            if (fits(streams.key(source, number), streams.bits[streams.slot(source, number)]))
+              found = number;
+          end
+      if (candidates == 0)
+        scoreboard.fail(NAME, "spurious", "a packet that this source did not send", source);
+      else if (found == NONE)
+        scoreboard.fail(NAME, "corrupt", "the wrong data or TLAST from this source", source);
+      else if (tlast) streams.deliver(source, found, INDEX);
+      key = streams.key(source, found);
+      position = tlast ? 0 : position + WIDTH;
+      scoreboard.moved(1'b0);
+    end
+  endtask
 
   always @(posedge clk) if (!reset) begin
-    if (m_axis_tvalid && m_axis_tready) begin
-      if (position == 0) source = m_axis_tid;
-      if (source != m_axis_tid) board.fail(NAME, "mixed", "two packets interleave", m_axis_tid);
-      if ((arrived[source] < board.packets_begun[source * PLACES + PLACE]) !== 1'b1)
-        board.fail(NAME, "spurious", "a packet that this source did not send", source);
-      key = board.packet_key(source, PLACE, arrived[source]);
-      bits = board.packet_length(key) * SOURCE_WIDTHS[16*source +: 16];
-      for (k = 0; k < WIDTH; k = k + 1) begin
-        if (m_axis_tdata[k] !== (position + k < bits && board.packet_bit(key, position + k)))
-          board.fail(NAME, "corrupt", "the wrong data from this source", source);
-      end
-      position = position + WIDTH;
-      if (m_axis_tlast != (position >= bits))
-        board.fail(NAME, "length", "TLAST on the wrong beat", source);
-      board.moved(1'b0);
-      if (m_axis_tlast) begin
-        position = 0;
-        arrived[source] = arrived[source] + 1;
-        board.finished(board.created[key[15:0]], 1'b0);
-      end
-    end
-    m_axis_tready <= !dice.chance(board.stall);
+    if (tvalid && tready) take_beat;
+    tready <= !prng.chance(options.stall);
   end
 endmodule

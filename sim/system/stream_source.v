@@ -1,66 +1,73 @@
-// Sends packets whose length and contents follow from the pair and the packet's number.
+// Sends packets to random destinations, and checks route_error. The sideband is part of `tdata`.
 module flitwright_tb_stream_source #(
   parameter [8*40-1:0] NAME = "",
-  parameter PLACE = 0,
-  parameter PLACES = 1,
+  parameter INDEX = 0,
   parameter WIDTH = 32,
   parameter DEST = 1,
   parameter [(1 << DEST)-1:0] PERMITTED = 0
 ) (
   input wire clk, reset,
-  output reg s_axis_tvalid = 1'b0,
-  output reg s_axis_tlast,
-  input wire s_axis_tready, route_error,
-  output reg [WIDTH-1:0] s_axis_tdata,
-  output reg [DEST-1:0] s_axis_tdest
+  output reg tvalid = 1'b0,
+  output reg tlast, tbroadcast,
+  input wire tready, route_error,
+  output reg [WIDTH-1:0] tdata,
+  output reg [DEST-1:0] tdest
 );
-  integer beat = 0, length = 0, unreported = 0, k;
+  integer beat = 0, length = 0, errors_due = 0, k;
   reg [DEST-1:0] dest;
+  reg [(1 << DEST)-1:0] sinks;
   reg [31:0] key;
+  reg [63:0] bits;
   reg [WIDTH-1:0] data;
-  reg strays;
+  reg is_misaddressed, is_broadcast, is_too_long;
 
-  flitwright_tb_dice #(.SALT(2 * PLACE)) dice ();
+  flitwright_tb_prng #(.SALT(2 * INDEX)) prng ();
 
   task create;
     begin
-      strays = dice.chance(board.misaddress) && !(&PERMITTED);
-      if (strays || PERMITTED != 0) begin
-        dest = dice.below(1 << DEST);
-        while (PERMITTED[dest] == strays) dest = dice.below(1 << DEST);
-        key = dice.below(-1);
-        if (strays) unreported = unreported + 1;
-        else begin
-          k = PLACE * PLACES + dest;
-          key = board.packet_key(PLACE, dest, board.packets_begun[k]);
-          board.packets_begun[k] = board.packets_begun[k] + 1;
-          board.created[key[15:0]] = board.cycle;
-        end
+      is_misaddressed = prng.chance(options.misaddress) && !(&PERMITTED) && !streams.CENTRAL;
+      is_broadcast = prng.chance(options.broadcast) && PERMITTED != 0;
+      if (streams.CENTRAL ? streams.connected_sinks[INDEX] != 0 : is_misaddressed || PERMITTED != 0)
+      begin
+        dest = prng.below(1 << DEST);
+        while (PERMITTED[dest] == is_misaddressed) dest = prng.below(1 << DEST);
+        sinks = 0;
+        sinks[dest] = PERMITTED[dest];
+        if (is_broadcast || streams.ANYWHERE) sinks = PERMITTED;
+        if (streams.CENTRAL) sinks = streams.connected_sinks[INDEX];
         beat = 0;
-        length = board.packet_length(key);
-        board.began;
+        length = options.min_length + prng.below(options.max_length - options.min_length + 1);
+        bits = length * WIDTH;
+        is_too_long = streams.LONGEST > 0 && bits > streams.LONGEST;
+        key = streams.key(INDEX, streams.next[INDEX]);
+        if (sinks != 0) streams.add(INDEX, sinks, is_too_long ? streams.LONGEST : bits);
+        if (sinks == 0 || is_too_long) begin
+          errors_due = errors_due + 1;
+          scoreboard.began;
+        end
       end
     end
   endtask
 
   always @(posedge clk) if (!reset) begin
-    if (^{s_axis_tready, route_error} === 1'bx) board.fail(NAME, "unknown", "a handshake is X", 0);
+    if (^{tready, route_error} === 1'bx) scoreboard.fail(NAME, "unknown", "a handshake is X", 0);
     if (route_error) begin
-      if (unreported == 0) board.fail(NAME, "spurious", "route_error without cause", 0);
-      unreported = unreported - 1;
-      board.finished(board.cycle, 1'b1);
+      if (errors_due == 0) scoreboard.fail(NAME, "spurious", "route_error without cause", 0);
+      errors_due = errors_due - 1;
+      scoreboard.finished(control.cycle, 1'b1);
     end
-    if (!s_axis_tvalid || s_axis_tready) begin
-      if (s_axis_tvalid) board.moved(1'b1);
-      {s_axis_tvalid, s_axis_tlast, s_axis_tdata, s_axis_tdest}
-          <= {1'b0, {(1 + WIDTH + DEST){1'bx}}};
-      if (beat == length && !board.stopping)
-        if (dice.chance(2 * board.rate / (board.min_length + board.max_length))) create;
-      if (beat < length) if (!dice.chance(board.pause)) begin
-        for (k = 0; k < WIDTH; k = k + 1) data[k] = board.packet_bit(key, beat * WIDTH + k);
+    if (!tvalid || tready) begin
+      if (tvalid) scoreboard.moved(1'b1);
+      {tvalid, tlast, tbroadcast, tdata, tdest} <= {1'b0, {(2 + WIDTH + DEST){1'bx}}};
+      if (beat == length && !control.stopping
+          && streams.next[INDEX] - streams.oldest[INDEX] < streams.WINDOW)
+        if (prng.chance(2 * options.rate / (options.min_length + options.max_length))
+            || streams.untested[INDEX]) create;
+      if (beat < length) if (!prng.chance(options.pause)) begin
+        for (k = 0; k < WIDTH; k = k + 1) data[k] = streams.packet_bit(key, beat * WIDTH + k);
         beat = beat + 1;
-        {s_axis_tvalid, s_axis_tlast, s_axis_tdata, s_axis_tdest}
-            <= {1'b1, beat == length, data, dest};
+        {tvalid, tlast, tbroadcast, tdata, tdest}
+            <= {1'b1, beat == length, is_broadcast, data, dest};
       end
     end
   end

@@ -15,9 +15,9 @@ module flitwright_tb_watch #(
   always @(posedge clk) begin
     if (!reset) begin
       if (valid !== 1'b0 && ^{valid, payload} === 1'bx)
-        board.fail(NAME, "unknown", "an output is X", 0);
+        scoreboard.fail(NAME, "unknown", "an output is X", 0);
       if (was_offered && (!valid || payload !== offer))
-        board.fail(NAME, "unstable", "an offer changed before it was taken", 0);
+        scoreboard.fail(NAME, "unstable", "an offer changed before it was taken", 0);
     end
     was_offered <= !reset && valid && !ready;
     offer <= payload;

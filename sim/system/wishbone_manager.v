@@ -2,7 +2,7 @@
 // gives up a cycle of reads before they are answered. After an ERR it may go on, or drop CYC.
 module flitwright_tb_wishbone_manager #(
   parameter [8*40-1:0] NAME = "",
-  parameter PLACE = 0,
+  parameter INDEX = 0,
   parameter ADDRESS = 32,
   parameter SIZE = 2,
   parameter PIPELINED = 1,
@@ -32,63 +32,63 @@ module flitwright_tb_wishbone_manager #(
 
   wire is_free = !stb || (PIPELINED ? !stall : ack || err);
 
-  flitwright_tb_dice #(.SALT(2 * PLACE)) dice ();
+  flitwright_tb_prng #(.SALT(2 * INDEX)) prng ();
   flitwright_tb_picker #(
-    .SALT(2 * PLACE + 1), .ADDRESS(ADDRESS), .SIZE(SIZE), .NARROW(1), .REGIONS(REGIONS), .MAP(MAP)
+    .SALT(2 * INDEX + 1), .ADDRESS(ADDRESS), .SIZE(SIZE), .NARROW(1), .REGIONS(REGIONS), .MAP(MAP)
   ) picker ();
 
   task await_bytes(input integer change);
     for (k = 0; k < 1 << SIZE; k = k + 1)
-      if (asked[t][k] && is_mapped[t] && !is_write[t]) board.await_bytes(address[t] + k, 0, change);
+      if (asked[t][k] && is_mapped[t] && !is_write[t]) scoreboard.await_bytes(address[t] + k, 0, change);
   endtask
 
   task close;
     begin
-      board.finished(since[done % RING], !is_mapped[done % RING]);
+      scoreboard.finished(since[done % RING], !is_mapped[done % RING]);
       is_write[done % RING] = 1'b0;
       done = done + 1;
     end
   endtask
 
   always @(posedge clk) if (!reset) begin
-    if (^{ack, err, is_free} === 1'bx) board.fail(NAME, "unknown", "a handshake is X", 0);
+    if (^{ack, err, is_free} === 1'bx) scoreboard.fail(NAME, "unknown", "a handshake is X", 0);
     if (ack || err) begin
       t = done % RING;
-      if (done == made || !cyc) board.fail(NAME, "spurious", "an answer to no transfer", 0);
-      if (err && !fails[t]) fails[t] = board.was_abandoned(address[t], SIZE, since[t]);
+      if (done == made || !cyc) scoreboard.fail(NAME, "spurious", "an answer to no transfer", 0);
+      if (err && !fails[t]) fails[t] = scoreboard.was_abandoned(address[t], SIZE, since[t]);
       if (err != fails[t] || ack == err)
-        board.fail(NAME, "response", "the wrong one of ACK and ERR", address[t]);
+        scoreboard.fail(NAME, "response", "the wrong one of ACK and ERR", address[t]);
       for (k = 0; k < 1 << SIZE; k = k + 1)
         if (ack && !is_write[t] && asked[t][k] && !picker.holds(address[t] + k, 0, dat_r))
-          board.fail(NAME, "corrupt", "the wrong data was read", address[t] + k);
+          scoreboard.fail(NAME, "corrupt", "the wrong data was read", address[t] + k);
       await_bytes(-1);
-      board.moved(1'b1);
+      scoreboard.moved(1'b1);
       close;
     end
     // A write that was taken still happens, but one that is only offered must not be withdrawn.
-    k = dice.below(64);
+    k = prng.below(64);
     if (err ? k < 32 && (is_free || !we) : k == 0 && is_write == 0) begin
       while (done < made) close;
       {cyc, stb} <= 2'b00;
     end else if (is_free) begin
       {stb, we, adr, sel, dat_w} <= {1'b0, {(1 + ADDRESS + (9 << SIZE)){1'bx}}};
-      if (dice.chance(board.rate) && !board.stopping && made - done < RING) begin
+      if (prng.chance(options.rate) && !control.stopping && made - done < RING) begin
         t = made % RING;
         picker.pick;
         {address[t], is_mapped[t], since[t]}
-            = {picker.address >> SIZE << SIZE, picker.mapped, board.cycle};
-        is_write[t] = dice.below(2);
-        is_sparse = dice.below(3) == 0 && picker.size == SIZE && picker.is_inside;
+            = {picker.address >> SIZE << SIZE, picker.mapped, control.cycle};
+        is_write[t] = prng.below(2);
+        is_sparse = prng.below(3) == 0 && picker.size == SIZE && picker.is_inside;
         picker.fill(picker.address, picker.size, is_mapped[t] && is_write[t], is_sparse, data,
             lanes, is_faulty);
         // A read that selects nothing is one of the whole word.
         asked[t] = lanes == 0 && !is_write[t] ? ~lanes : lanes;
-        fails[t] = (|asked[t] && board.is_faulty(address[t])) || !is_mapped[t];
+        fails[t] = (|asked[t] && scoreboard.is_faulty(address[t])) || !is_mapped[t];
         await_bytes(1);
         {cyc, stb, we, sel, dat_w} <= {2'b11, is_write[t], lanes, data};
         adr <= address[t];
         made = made + 1;
-        board.began;
+        scoreboard.began;
       end
     end
   end

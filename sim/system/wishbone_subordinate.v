@@ -3,7 +3,7 @@
 // either forgets the transfers that it has taken, or goes on answering them whatever CYC does.
 module flitwright_tb_wishbone_subordinate #(
   parameter [8*40-1:0] NAME = "",
-  parameter PLACE = 0,
+  parameter INDEX = 0,
   parameter ADDRESS = 32,
   parameter SIZE = 2,
   parameter PIPELINED = 1,
@@ -30,7 +30,7 @@ module flitwright_tb_wishbone_subordinate #(
   reg [(8 << SIZE)-1:0] data;
   reg is_faulty, has_failed = 1'b0;
 
-  flitwright_tb_dice #(.SALT(2 * PLACE)) dice ();
+  flitwright_tb_prng #(.SALT(2 * INDEX)) prng ();
   flitwright_tb_store #(NAME, SIZE, BASE, LAST, 0, 1) store ();
   flitwright_tb_watch #(NAME, 2 + ADDRESS + (9 << SIZE)) request (
     clk, reset, stb, err || (PIPELINED ? !stall : ack), {cyc, we, adr, sel, dat_w}
@@ -47,19 +47,19 @@ module flitwright_tb_wishbone_subordinate #(
 
   always @(posedge clk) if (!reset) begin
     if ((stb || (done < taken && abandoned < taken)) && cyc !== 1'b1)
-      board.fail(NAME, "illegal", "CYC is low too soon", adr);
-    if (has_failed && cyc !== 1'b0) board.fail(NAME, "illegal", "CYC stays high after ERR", adr);
+      scoreboard.fail(NAME, "illegal", "CYC is low too soon", adr);
+    if (has_failed && cyc !== 1'b0) scoreboard.fail(NAME, "illegal", "CYC stays high after ERR", adr);
     if (ack || err) done = done + 1;
     if (PIPELINED && stb && !stall) take;
     has_failed = cyc && err;
     if (has_failed) begin
       for (t = done; t < taken; t = t + 1)
-        for (k = 0; k < 1 << SIZE; k = k + 1) board.abandon(address[t % RING] + k);
+        for (k = 0; k < 1 << SIZE; k = k + 1) scoreboard.abandon(address[t % RING] + k);
       abandoned = taken;
-      if (dice.below(2) == 0) done = taken;
+      if (prng.below(2) == 0) done = taken;
     end
     silence = ack || err ? 0 : silence + 1;
-    stall <= dice.chance(board.stall);
+    stall <= prng.chance(options.stall);
   end
 
   // Half a cycle later, so that an answer can follow from this cycle's request.
@@ -67,7 +67,7 @@ module flitwright_tb_wishbone_subordinate #(
     if (!PIPELINED && stb && done == taken) take;
     {ack, err, dat_r} <= {2'b00, {(8 << SIZE){1'bx}}};
     if (done < taken)
-      if (!dice.chance(board.pause) || (done < abandoned && silence == LONGEST_SILENCE))
+      if (!prng.chance(options.pause) || (done < abandoned && silence == LONGEST_SILENCE))
         {ack, err, dat_r} <= answers[done % RING];
   end
 endmodule

@@ -19,7 +19,7 @@ const ROUNDING: f64 = 0.001;
 pub struct Overload {
     /// `output`, `input`, `link` or `bus`.
     pub kind: &'static str,
-    /// `output 5`, `link x1_y0 -> x2_y0`
+    /// `output 5`, or with its name; `link x1_y0 -> x2_y0`
     pub place: String,
     /// Beats per cycle: those offered on average, and the most that can pass.
     pub load: f64,
@@ -29,7 +29,7 @@ pub struct Overload {
 impl Overload {
     /// The worst comes first. A fixed set of packets has no rate, and so overloads nothing.
     pub fn find(network: &Network, workload: &Workload) -> Result<Vec<Self>> {
-        if workload.offer.is_finite() || network.is_central() {
+        if workload.offer.is_finite() {
             return Ok(Vec::new());
         }
         let inputs = 0..network.inputs();
@@ -103,14 +103,14 @@ fn search<Flows: Iterator<Item = (usize, f64)>>(
         check("output", &place, outputs.iter().sum(), ready * outputs.len() as f64);
     } else {
         for (dest, &load) in outputs.iter().enumerate() {
-            check("output", &|| format!("output {dest}"), load, ready);
+            check("output", &|| format!("output {}", network.design.endpoint(dest)), load, ready);
         }
     }
     // A source pauses before each beat but a packet's first.
     let length = workload.lengths.mean();
     let pace = length / (1.0 + (length - 1.0) / (1.0 - workload.pause));
     for (source, &load) in inputs.iter().enumerate() {
-        check("input", &|| format!("input {source}"), load, pace);
+        check("input", &|| format!("input {}", network.design.endpoint(source)), load, pace);
     }
 
     // Where packets pick their paths or their plane, only a run tells what a link carries.

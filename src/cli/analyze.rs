@@ -58,7 +58,7 @@ impl TrafficArgs {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let built = args.design.load_any()?;
+    let built = args.design.load()?;
     let Subject { network, plane, caption, .. } = Subject::new(&built);
     let traffic = args.traffic.load();
     let analysis = Analysis::new(network, traffic)?;

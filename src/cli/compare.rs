@@ -12,9 +12,9 @@ use super::{Outcome, say, workload};
 use crate::draw::printable;
 use crate::error::{Error, Result};
 use crate::fpga::{self, Findings, Fit};
-use crate::network::Network;
-use crate::plan::Plan;
 use crate::study::{Curve, Rig, Sweep, plot, significant};
+use crate::system::Interconnect;
+use crate::testbench::senders;
 use crate::tools::{Chip, Family};
 use crate::traffic::{Offer, Workload};
 
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     args.files.check(&FileArgs::FORMATS, inputs.map(PathBuf::as_path))?;
     let names = args.designs.iter().map(|path| path.display().to_string()).collect_vec();
     let load = |path: &PathBuf| DesignArgs::new(path, &args.set).load();
-    let networks: Vec<Network> = args.designs.iter().map(load).try_collect()?;
+    let networks: Vec<Interconnect> = args.designs.iter().map(load).try_collect()?;
     let traffic = |(name, network)| {
         args.study
             .load(network, &networks)
@@ -68,9 +68,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
         return Ok(failed);
     }
     let chip = Chip::new(args.target.unwrap_or(Family::Ice40), None, None)?;
-    let synthesize = |network: &Network| {
-        fpga::measure(&network.clone().into(), &chip, !args.no_bram, PLACEMENTS, &say)
-    };
+    let synthesize =
+        |network: &Interconnect| fpga::measure(network, &chip, !args.no_bram, PLACEMENTS, &say);
     let hardware = networks.par_iter().map(|it| args.synth.then(|| synthesize(it)).transpose());
     let hardware: Vec<Option<Findings>> = hardware.collect::<Result<_>>()?;
     let entries = izip!(&names, &networks, curves, hardware)
@@ -104,12 +103,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
 /// Each design's curve, and a rate that is on all of them.
 fn simulate(
     args: &Args,
-    networks: &[Network],
+    networks: &[Interconnect],
     workloads: &[Workload],
 ) -> Result<(f64, Vec<Curve>)> {
-    let plans = networks.iter().map(Plan::new).collect_vec();
-    let rig = |(plan, workload)| study::rig(plan, None, workload).map(|(_, rig)| rig);
-    let rigs: Vec<Rig> = izip!(&plans, workloads).map(rig).try_collect()?;
+    let rig = |(network, workload)| study::rig(network, None, workload).map(|(_, rig)| rig);
+    let rigs: Vec<Rig> = izip!(networks, workloads).map(rig).try_collect()?;
     args.study.begin()?;
     let seeds = args.study.seeds;
     let sweeps = izip!(&rigs, workloads).map(|(rig, workload)| Sweep { rig, workload, seeds });
@@ -122,9 +120,10 @@ fn simulate(
     Ok((rate, curves.collect::<Result<_>>()?))
 }
 
-fn warn_if_unlike(networks: &[Network], workload: &Workload) {
+fn warn_if_unlike(networks: &[Interconnect], workload: &Workload) {
     let Offer::Pattern(pattern) = workload.offer else { return };
-    if !networks.iter().map(|network| pattern.table(network.netlist()).ok()).all_equal() {
+    if !networks.iter().map(|network| pattern.table(network.topology().netlist()).ok()).all_equal()
+    {
         say(&format!(
             "warning: `{}` follows each design's own size and grid, so their pairs differ; \
              --matrix gives all the same",
@@ -135,7 +134,7 @@ fn warn_if_unlike(networks: &[Network], workload: &Workload) {
 
 struct Entry<'a> {
     name: &'a str,
-    network: &'a Network,
+    network: &'a Interconnect,
     curve: Curve,
     hardware: Option<Findings>,
     /// The one at which latencies are compared.
@@ -154,7 +153,7 @@ impl Entry<'_> {
         let latency = self.curve.latency_at(self.rate);
         let mut json = json!({
             "design": self.name,
-            "inputs": self.network.inputs(),
+            "inputs": senders(self.network),
             "rate": self.rate,
             "latency": latency.map(|latency| latency.value),
             "latency_error": latency.and_then(|latency| latency.error),
@@ -173,7 +172,7 @@ impl Entry<'_> {
     fn cells(&self) -> Vec<String> {
         let mut cells = vec![
             printable(self.name),
-            self.network.inputs().to_string(),
+            senders(self.network).to_string(),
             self.curve.latency_at(self.rate).map_or("saturated".into(), |latency| latency.show(1)),
             self.curve.saturation.show_rate(),
         ];

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use crate::design::{Draft, Source};
 use crate::error::{Error, Result};
-use crate::network::Network;
 use crate::system::{Interconnect, Rtl};
 use crate::topology;
 
@@ -26,33 +25,8 @@ impl DesignArgs {
         &self.design
     }
 
-    /// For a command that sends packets to their destinations through packed ports.
-    pub fn load(&self) -> Result<Network> {
-        let network = self.load_wiring()?;
-        if network.is_central() {
-            return Err(Error::Input(format!(
-                "{} is set centrally, and this command is for networks in which packets find \
-                 their own way; use `permute` and `simulate`",
-                self.design.display()
-            )));
-        }
-        Ok(network)
-    }
-
-    /// For a command that needs packed ports. It refuses a design with named endpoints.
-    pub fn load_wiring(&self) -> Result<Network> {
-        let mut built = self.load_any()?;
-        if built.has_named_ports() {
-            let path = self.design.display();
-            return Err(Error::Input(format!(
-                "{path} has named endpoints, and this command is not built for them"
-            )));
-        }
-        Ok(built.planes.remove(0).network)
-    }
-
     /// Elaborates and proves the design, and prints its warnings.
-    pub fn load_any(&self) -> Result<Interconnect> {
+    pub fn load(&self) -> Result<Interconnect> {
         Self::prove(&self.read()?)
     }
 
@@ -72,7 +46,7 @@ impl DesignArgs {
         Interconnect::elaborate(draft).inspect(warn)
     }
 
-    /// Like `load_any`, but a design that could deadlock is returned, with the message that refuses it.
+    /// Like `load`, but a design that could deadlock is returned, with the message that refuses it.
     pub fn load_even_if_unsafe(&self) -> Result<(Interconnect, Option<String>)> {
         let mut draft = self.read()?;
         match Self::prove(&draft) {

@@ -10,14 +10,17 @@ use super::design::DesignArgs;
 use super::study::{self, StudyArgs};
 use super::{Outcome, overload, say, workload};
 use crate::analysis::{self, Overload, tidy};
+use crate::design::Source;
 use crate::error::{Error, Result};
 use crate::fpga;
-use crate::network::Network;
 use crate::output::{self, File};
 use crate::study::{Design, Exploration, Limits, Miss, significant};
+use crate::system::Interconnect;
+use crate::testbench::senders;
 use crate::text::count;
 use crate::tools::yosys::YOSYS;
 use crate::tools::{Chip, Family};
+use crate::topology;
 use crate::traffic::{Matrix, Offer, Pattern, Workload};
 
 const LIMITS: &str = "Limits";
@@ -78,23 +81,20 @@ fn latency(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Args {
-    fn base(&self) -> Result<Network> {
+    fn base(&self) -> Result<Interconnect> {
         let base = match (&self.design, self.endpoints.unwrap_or_default()) {
             (Some(path), _) => DesignArgs::new(path, &self.set).load()?,
             (None, size) => {
                 let design = format!("topology: {{kind: crossbar, size: {size}}}");
-                Network::from_text("noc.yaml", &design, &self.set)?
+                Interconnect::elaborate(&topology::read(Source::new(
+                    "noc.yaml", &design, &self.set,
+                ))?)?
             }
         };
-        if base.netlist().exits_anywhere {
+        if base.topology().netlist().exits_anywhere {
             let cause =
                 "a concentrator ignores tdest, and no candidate does: none could replace it";
             return Err(Error::Input(cause.into()));
-        }
-        if base.is_central() {
-            return Err(Error::Input(
-                "every candidate routes packets, so leave `control` out".into(),
-            ));
         }
         let dropped = base.design.given.changed(&DROPPED_KEYS).join("`, `");
         if !dropped.is_empty() {
@@ -103,9 +103,9 @@ impl Args {
         Ok(base)
     }
 
-    fn workload(&self, base: &Network) -> Result<Workload> {
+    fn workload(&self, base: &Interconnect) -> Result<Workload> {
         let workload = self.study.load(base, &[])?;
-        let light = significant(LIGHT_LOAD / base.inputs() as f64, 2);
+        let light = significant(LIGHT_LOAD / senders(base) as f64, 2);
         let usual = || workload::own_rate(&workload.offer).map(|rate| rate.map_or(light, tidy));
         let rate = self.rate.map_or_else(usual, Ok)?;
         workload::check_rate(rate, workload.lengths)?;
@@ -114,12 +114,13 @@ impl Args {
 }
 
 /// A pattern that follows the grid would give each topology other pairs. These are the base's.
-fn fixed_pairs(workload: &Workload, base: &Network) -> Result<Option<Offer>> {
+fn fixed_pairs(workload: &Workload, base: &Interconnect) -> Result<Option<Offer>> {
     let Offer::Pattern(pattern @ (Pattern::Transpose | Pattern::Tornado | Pattern::Neighbor)) =
         workload.offer
     else {
         return Ok(None);
     };
+    let base = base.topology();
     let targets = pattern.targets(&base.verified, workload.hotspot, workload.seed)?;
     Ok(Some(Offer::Matrix(Matrix::of_targets(&targets, base.inputs(), workload.rate).into())))
 }
@@ -138,9 +139,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     }
 
     let chip = Chip::new(Family::Ice40, None, None)?;
-    let synthesize = |network: &Network| {
-        Ok(fpga::measure(&network.clone().into(), &chip, false, 0, &|_| ())?.area)
-    };
+    let synthesize =
+        |network: &Interconnect| Ok(fpga::measure(network, &chip, false, 0, &|_| ())?.area);
     let limits =
         Limits { luts: args.max_luts, latency: args.max_latency, throughput: args.min_throughput };
     args.study.begin()?;
@@ -166,7 +166,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     if front.is_empty() {
         let mut lines = vec![format!("{heading}, and none meets the limits")];
         let rate = workload.rate.max(limits.throughput.unwrap_or(0.0));
-        let mut overloads = Overload::find(&base, &Workload { rate, ..workload.clone() })?;
+        let mut overloads =
+            Overload::find(base.topology(), &Workload { rate, ..workload.clone() })?;
         overloads.retain(Overload::is_at_endpoint);
         if !overloads.is_empty() {
             lines.push(format!("no network can carry this traffic at rate {rate}:"));

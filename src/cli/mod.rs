@@ -21,7 +21,6 @@ mod simulate;
 mod study;
 mod sweep;
 mod synth;
-mod system;
 mod workload;
 
 use std::env;

@@ -63,7 +63,7 @@ struct Header<'a> {
 pub fn run(args: &Args) -> Result<Outcome> {
     let inputs = args.file.as_deref().into_iter().chain([args.design.path()]);
     check_distinct(inputs, args.readmemh.iter().chain(&args.header))?;
-    let built = args.design.load_any()?;
+    let built = args.design.load()?;
     let network = built.streams()?;
     let fabric = Fabric::of_wiring(&network)?;
     let schedule = fabric.schedule(&args.pairs(&network)?)?;

@@ -9,10 +9,9 @@ use super::{Outcome, say, study};
 use crate::analysis::Traffic;
 use crate::error::Result;
 use crate::model::Model;
-use crate::network::Network;
-use crate::plan::Plan;
 use crate::report::{self, Curves};
-use crate::study::{Point, Rig, Sweep, plot};
+use crate::study::{Engine, Rig, Sweep, plot};
+use crate::system::Interconnect;
 use crate::testbench::default_lengths;
 use crate::traffic::{Offer, Pattern, Workload};
 
@@ -42,22 +41,21 @@ pub fn run(args: &Args) -> Result<Outcome> {
     extension(&args.output, &["html", "htm"])?;
     let (built, deadlock) = args.design.load_even_if_unsafe()?;
     let traffic = args.traffic.load();
-    let streams = built.streams().ok().filter(|_| !args.no_curves && !built.has_named_ports());
-    let curves = streams.map(|network| curves(network, traffic)).transpose()?.flatten();
+    let curves = if args.no_curves { None } else { curves(&built, traffic)? };
     let page = report::render(&built, traffic, curves)?;
     save(&args.output, &page, built.is_deadlock_free(), deadlock)
 }
 
-fn curves(network: &Network, traffic: Traffic) -> Result<Option<Curves>> {
-    let netlist = network.netlist();
+fn curves(built: &Interconnect, traffic: Traffic) -> Result<Option<Curves>> {
+    let (network, netlist) = (built.topology(), built.topology().netlist());
     let crosspoints: usize =
         netlist.switches.iter().map(|switch| switch.inputs.len() * switch.outputs.len()).sum();
     let is_too_large = netlist.links.len() > MOST_LINKS || crosspoints > MOST_CROSSPOINTS;
-    let obstacle = Model::lacks(network)
+    let obstacle = Model::lacks(built)
         .or(is_too_large.then_some("a network of this size"))
         .or((!network.is_deadlock_free()).then_some("a network that can deadlock"));
     if let Some(obstacle) = obstacle {
-        say(&format!("note: a data sheet has no curves for {obstacle}; see `sweep`"));
+        say(&format!("note: a data sheet has no curves for {obstacle}"));
         return Ok(None);
     }
     let Traffic { pattern, hotspot, seed } = traffic;
@@ -65,17 +63,17 @@ fn curves(network: &Network, traffic: Traffic) -> Result<Option<Curves>> {
         Offer::Pattern(if pattern == Pattern::AllPairs { Pattern::Uniform } else { pattern });
     let workload =
         Workload { hotspot, seed, ..Workload::steady(offer, default_lengths(network), CYCLES) };
-    let plan = Plan::new(network);
-    let rig = Rig::of_model(&plan)?;
+    let rig = Rig::new(Engine::Model, built, &workload)?;
     let curve = Sweep { rig: &rig, workload: &workload, seeds: SEEDS }.curve(None)?;
     let note = curve.failure.as_ref().map_or(
         "Simulated cycle by cycle. Latency includes the wait at the source.".into(),
         |failure| format!("FAILED {failure}"),
     );
+    let (headings, rows) = curve.table();
     Ok(Some(Curves {
-        svg: plot(&[(network.name(), &curve)], &study::describe(&workload, SEEDS)),
+        svg: plot(&[(built.name(), &curve)], &study::describe(&workload, SEEDS)),
         notes: vec![note],
-        headings: &Point::HEADINGS,
-        rows: curve.points.iter().map(Point::cells).collect(),
+        headings,
+        rows,
     }))
 }

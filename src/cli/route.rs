@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(Args { design, source: from, dest: to }: &Args) -> Result<Outcome> {
-    let built = design.load_any()?;
+    let built = design.load()?;
     let (network, source, dest) = built.journey(from, to)?;
     let netlist = network.netlist();
     let switches = network.route(source, dest)?;

@@ -7,17 +7,17 @@ use serde_json::json;
 use super::design::DesignArgs;
 use super::draw::extension;
 use super::files::check_files;
-use super::workload::WorkloadArgs;
-use super::{Outcome, overload, say, system};
+use super::workload::{self, WorkloadArgs};
+use super::{Outcome, overload, say, study};
 use crate::analysis::{Overload, Value, tidy};
 use crate::draw::{Drawing, Overlay, Subject};
 use crate::error::{Error, Result};
 use crate::model::{Delivery, Measured, Model};
-use crate::network::Network;
 use crate::output;
-use crate::plan::Plan;
-use crate::testbench::{Testbench, Verdict};
-use crate::text::{self, count};
+use crate::study::Engine;
+use crate::system::Interconnect;
+use crate::testbench::{Driver, Verdict, senders};
+use crate::text::count;
 use crate::tools::{Simulation, Simulator};
 use crate::traffic::{Backlog, Latency, Offer, Workload};
 
@@ -27,7 +27,7 @@ pub struct Args {
     #[command(flatten)]
     design: DesignArgs,
     /// model, or icarus or verilator to run the Verilog [default: model, where it covers the run]
-    #[arg(long, value_name = "NAME", value_parser = simulator)]
+    #[arg(long, value_name = "NAME", value_parser = study::simulator)]
     simulator: Option<Engine>,
     /// Write a row for each packet: source,dest,length,created,delivered
     #[arg(long, value_name = "FILE.csv")]
@@ -42,39 +42,13 @@ pub struct Args {
     workload: WorkloadArgs,
 }
 
-/// What runs a simulation.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Engine {
-    Model,
-    Rtl(Simulator),
-}
-
-impl Engine {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Model => "model",
-            Self::Rtl(simulator) => simulator.name(),
-        }
-    }
-}
-
 pub fn run(args: &Args) -> Result<Outcome> {
-    let built = args.design.load_any()?;
-    if built.has_named_ports() {
-        system::accept_only(system::SIMULATE_ARGUMENTS)?;
-        check_outputs(args)?;
-        let simulator = rtl_for("named endpoints", args.simulator, Simulator::Icarus)?;
-        return system::simulate(&built, simulator, args.workload.plusargs(), args.vcd.as_deref());
-    }
-    let network = built.topology().clone();
-    let workload = args.workload.load(&network)?;
+    let built = args.design.load()?;
+    workload::refuse_unheeded(&built, &[("trace", args.trace.is_some())])?;
+    let workload = args.workload.load(&built)?;
     check_outputs(args)?;
-    let engine = match Model::lacks(&network).or(args.vcd.as_ref().map(|_| "--vcd")) {
-        None => args.simulator.unwrap_or(Engine::Model),
-        Some(lacking) => {
-            Engine::Rtl(rtl_for(lacking, args.simulator, quickest(&network, &workload))?)
-        }
-    };
+    let lacking = Model::lacks(&built).or(args.vcd.as_ref().map(|_| "--vcd"));
+    let engine = study::engine(lacking, args.simulator, quickest(&built, &workload))?;
     if let Some(path) = &args.draw {
         extension(path, &["svg"])?;
         if engine != Engine::Model {
@@ -85,29 +59,16 @@ pub fn run(args: &Args) -> Result<Outcome> {
     }
     say(&format!("simulating with {}", engine.name()));
 
-    let plan = Plan::new(&network);
     let (verdict, latency) = match engine {
-        Engine::Model => run_model(&plan, &workload, args)?,
-        Engine::Rtl(simulator) => run_rtl(simulator, &plan, &workload, args)?,
+        Engine::Model => run_model(&built, &workload, args)?,
+        Engine::Rtl(simulator) => run_rtl(simulator, &built, &workload, args)?,
     };
     warn_if_ended_early(&workload, &verdict, &latency);
-    report(&network, &workload, engine, &verdict, &latency)
+    report(&built, &workload, engine, &verdict, &latency)
 }
 
-/// The simulator for a run that needs something which the model lacks.
-pub fn rtl_for(lacking: &str, asked: Option<Engine>, default: Simulator) -> Result<Simulator> {
-    match asked {
-        Some(Engine::Rtl(simulator)) => Ok(simulator),
-        Some(Engine::Model) => Err(Model::refusal(lacking)),
-        None => {
-            say(&format!("note: the model does not cover {lacking}, so this runs the Verilog"));
-            Ok(default)
-        }
-    }
-}
-
-fn run_model(plan: &Plan, workload: &Workload, args: &Args) -> Result<(Verdict, Latency)> {
-    let model = Model::new(plan)?;
+fn run_model(built: &Interconnect, workload: &Workload, args: &Args) -> Result<(Verdict, Latency)> {
+    let model = Model::new(built)?;
     let Measured { verdict, latency, link_loads } = match &args.trace {
         None => model.run(workload)?,
         Some(path) => output::write_with(path, |file| {
@@ -117,7 +78,7 @@ fn run_model(plan: &Plan, workload: &Workload, args: &Args) -> Result<(Verdict, 
     };
     if let Some(path) = &args.draw {
         let overlay = Overlay::Measured(describe_load(workload), link_loads);
-        let picture = Drawing::new(&Subject::new(&plan.network.clone().into()), &overlay).svg()?;
+        let picture = Drawing::new(&Subject::new(built), &overlay).svg()?;
         output::write_file(path, &picture)?;
     }
     Ok((verdict, latency))
@@ -125,21 +86,14 @@ fn run_model(plan: &Plan, workload: &Workload, args: &Args) -> Result<(Verdict, 
 
 fn run_rtl(
     simulator: Simulator,
-    plan: &Plan,
+    built: &Interconnect,
     workload: &Workload,
     args: &Args,
 ) -> Result<(Verdict, Latency)> {
-    let testbench = match workload.offer {
-        Offer::Pattern(traffic) if plan.network.is_central() => {
-            Testbench::central(plan.network, traffic, workload.hotspot, workload.seed)?
-        }
-        _ => Testbench::new(plan),
-    };
-    if testbench.route_stride > 1 {
-        say(&format!("note: paths are checked for 1 pair in {}", testbench.route_stride));
+    let simulation = Simulation::build(simulator, &built.lower(), workload, args.vcd.is_some())?;
+    if simulation.route_stride > 1 {
+        say(&format!("note: paths are checked for 1 pair in {}", simulation.route_stride));
     }
-    let rows = workload.offer.rows();
-    let simulation = Simulation::build(simulator, plan, testbench, rows, args.vcd.is_some())?;
     let result = simulation.run(workload)?;
     for (made, wanted) in [(simulation.trace(), &args.trace), (simulation.waves(), &args.vcd)] {
         wanted.iter().try_for_each(|path| output::copy_file(&made, path))?;
@@ -157,17 +111,9 @@ fn warn_if_ended_early(workload: &Workload, verdict: &Verdict, latency: &Latency
     }
 }
 
-pub fn simulator(word: &str) -> Result<Engine, String> {
-    match text::fold(word).as_str() {
-        "icarus" | "iverilog" => Ok(Engine::Rtl(Simulator::Icarus)),
-        "verilator" => Ok(Engine::Rtl(Simulator::Verilator)),
-        "model" => Ok(Engine::Model),
-        _ => Err(text::suggest(word, &["model", "icarus", "verilator"])),
-    }
-}
-
 /// Icarus starts at once. Verilator runs far faster, but after a build that grows with the network.
-fn quickest(network: &Network, workload: &Workload) -> Simulator {
+fn quickest(built: &Interconnect, workload: &Workload) -> Simulator {
+    let network = built.topology();
     let cycles = match &workload.offer {
         Offer::Replay(replay) => replay.packets.last().map_or(0, |packet| packet.cycle).into(),
         offer if offer.is_finite() => {
@@ -185,16 +131,18 @@ fn check_outputs(args: &Args) -> Result<()> {
 }
 
 fn report(
-    network: &Network,
+    built: &Interconnect,
     workload: &Workload,
     engine: Engine,
     verdict: &Verdict,
     latency: &Latency,
 ) -> Result<Outcome> {
-    let throughput = tidy(verdict.beats_per_cycle / network.inputs() as f64);
-    let overloads = Overload::find(network, workload)?;
-    // A failure cuts the traffic short, and a centrally set fabric's sources have no queues.
-    let backlog = (verdict.failure.is_none() && !network.is_central())
+    let (network, driver) = (built.topology(), Driver::of(built));
+    let throughput = tidy(verdict.beats_per_cycle / senders(built) as f64);
+    let is_open_loop = driver.closed_loop_cause().is_none();
+    let overloads = if is_open_loop { Overload::find(network, workload)? } else { Vec::new() };
+    // A failure cuts the traffic short.
+    let backlog = (verdict.failure.is_none() && is_open_loop)
         .then(|| Backlog::new(network, workload, verdict.packets_sent))
         .transpose()?;
     let is_saturated = !overloads.is_empty() || backlog.as_ref().is_some_and(|it| it.is_growing);
@@ -216,17 +164,19 @@ fn report(
         "overloaded": overloads,
         "packets_unsent": unsent,
     });
-    let mut lines = vec![network.summary(), describe_traffic(workload), describe_packets(verdict)];
+    let [unit, sender] = driver.nouns();
+    let mut lines =
+        vec![built.summary(), describe_traffic(workload), describe_counts(unit, verdict)];
     if let Some(unsent) = unsent.filter(|_| is_saturated) {
         lines[2] += &format!(", {unsent} left waiting at the sources");
     }
-    if engine != Engine::Model {
+    if verdict.paths_checked > 0 {
         lines[2] += &format!("; {} checked", count(verdict.paths_checked as usize, "path"));
     }
     if let Some(failure) = &verdict.failure {
         lines.push(format!("FAILED: {}", failure.message));
     } else {
-        lines.push(format!("throughput  {throughput:.3} beats per cycle per input"));
+        lines.push(format!("throughput  {throughput:.3} beats per cycle per {sender}"));
         if let Latency { mean: Some(mean), p99: Some(p99), max: Some(max) } = latency {
             lines.push(format!("latency     mean {mean:.1}, p99 {p99}, max {max} cycles"));
         }
@@ -265,9 +215,9 @@ fn describe_load(workload: &Workload) -> String {
     }
 }
 
-fn describe_packets(verdict: &Verdict) -> String {
+fn describe_counts(unit: &str, verdict: &Verdict) -> String {
     let Verdict { packets_sent, packets_received, .. } = verdict;
-    let mut line = format!("packets     {packets_sent} sent, {packets_received} received");
+    let mut line = format!("{unit:12}{packets_sent} sent, {packets_received} received");
     for (number, fate) in [
         (verdict.packets_flushed, "lost to the reset"),
         (verdict.packets_refused, "refused or cut short"),

@@ -8,16 +8,15 @@ use unicode_width::UnicodeWidthStr;
 
 use super::draw::extension;
 use super::files::check_files;
-use super::simulate::{Engine, rtl_for};
 use super::workload::{self, OfferArgs};
 use super::{Outcome, say};
 use crate::error::{Error, Result};
 use crate::model::Model;
-use crate::network::Network;
 use crate::output;
-use crate::plan::Plan;
-use crate::study::{Curve, Point, Rig};
-use crate::testbench::default_lengths;
+use crate::study::{Curve, Engine, Point, Rig};
+use crate::system::Interconnect;
+use crate::testbench::{Driver, default_lengths};
+use crate::text;
 use crate::tools::Simulator;
 use crate::traffic::{MAX_CYCLES, Offer, Pattern, Workload};
 
@@ -91,10 +90,17 @@ impl StudyArgs {
         Ok(())
     }
 
-    /// The traffic for `network`, with packets that all of `peers` take whole.
-    pub fn load(&self, network: &Network, peers: &[Network]) -> Result<Workload> {
-        let all = || peers.iter().chain([network]);
-        let shortest = all().map(default_lengths).min_by_key(|lengths| lengths.max);
+    /// The traffic for `built`, with packets that all of `peers` take whole.
+    pub fn load(&self, built: &Interconnect, peers: &[Interconnect]) -> Result<Workload> {
+        if let Some(cause) = Driver::of(built).closed_loop_cause() {
+            return Err(Error::Input(format!(
+                "a load curve needs sources that queue packets at a set rate, and there are none \
+                 for a design with {cause}: use `simulate`"
+            )));
+        }
+        let network = built.topology();
+        let all = peers.iter().chain([built]).map(Interconnect::topology);
+        let shortest = all.map(default_lengths).min_by_key(|lengths| lengths.max);
         let lengths = self.shared.packet_length.or(shortest).expect("there is a network");
         let limit = network.design.options.max_packet_length;
         if let Some(limit) = limit.filter(|&limit| limit < lengths.max as usize) {
@@ -103,7 +109,7 @@ impl StudyArgs {
             )));
         }
         // The peers all read one file, and one warning of it is enough.
-        let is_first = peers.first().is_none_or(|first| std::ptr::eq(first, network));
+        let is_first = peers.first().is_none_or(|first| std::ptr::eq(first, built));
         let offer = self.shared.offer(network, if is_first { say } else { |_| () })?;
         let usual = f64::from(USUAL_CYCLES) * (lengths.mean() / SHORT).max(1.0);
         let cycles = self.shared.cycles.unwrap_or((usual as u32).min(MAX_CYCLES));
@@ -112,26 +118,40 @@ impl StudyArgs {
             let cause = "`all_pairs` ends after one packet for each pair: use `uniform`";
             return Err(Error::Input(cause.into()));
         }
-        workload::check(&workload, network)?;
+        workload::check(&workload, built)?;
         Ok(workload)
+    }
+}
+
+pub fn simulator(word: &str) -> Result<Engine, String> {
+    match text::fold(word).as_str() {
+        "icarus" | "iverilog" => Ok(Engine::Rtl(Simulator::Icarus)),
+        "verilator" => Ok(Engine::Rtl(Simulator::Verilator)),
+        "model" => Ok(Engine::Model),
+        _ => Err(text::suggest(word, &["model", "icarus", "verilator"])),
+    }
+}
+
+/// The engine that was asked for. By default the model, or `default` if the model lacks something.
+pub fn engine(lacking: Option<&str>, asked: Option<Engine>, default: Simulator) -> Result<Engine> {
+    match (lacking, asked) {
+        (Some(lacking), Some(Engine::Model)) => Err(Model::refusal(lacking)),
+        (Some(lacking), None) => {
+            say(&format!("note: the model does not cover {lacking}, so this runs the Verilog"));
+            Ok(Engine::Rtl(default))
+        }
+        _ => Ok(asked.unwrap_or(Engine::Model)),
     }
 }
 
 /// The model where it covers the design, and else Verilator, whose build many runs repay.
 pub fn rig<'a>(
-    plan: &'a Plan<'a>,
+    built: &'a Interconnect,
     asked: Option<Engine>,
     workload: &Workload,
 ) -> Result<(Engine, Rig<'a>)> {
-    let engine = match Model::lacks(plan.network) {
-        None => asked.unwrap_or(Engine::Model),
-        Some(lacking) => Engine::Rtl(rtl_for(lacking, asked, Simulator::Verilator)?),
-    };
-    let rig = match engine {
-        Engine::Model => Rig::of_model(plan),
-        Engine::Rtl(simulator) => Rig::of_rtl(simulator, plan, workload),
-    };
-    Ok((engine, rig?))
+    let engine = engine(Model::lacks(built), asked, Simulator::Verilator)?;
+    Ok((engine, Rig::new(engine, built, workload)?))
 }
 
 /// The rates of `--rate`, from the lowest, each once.

@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::design::DesignArgs;
 use super::study::{self, FileArgs, StudyArgs};
-use super::{Outcome, simulate, workload};
+use super::{Outcome, workload};
 use crate::error::{Error, Result};
 use crate::output;
-use crate::plan::Plan;
-use crate::study::{Curve, Results, Shard, Sweep, plot};
+use crate::study::{Curve, Engine, Results, Shard, Sweep, plot};
+use crate::system::Interconnect;
 use crate::text::{count, read_file};
 use crate::traffic::{Workload, mix};
 
@@ -31,8 +31,8 @@ pub struct Args {
     #[arg(value_parser = workload::rate)]
     rate: Vec<f64>,
     /// model, icarus or verilator, which all give the same figures [default: model]
-    #[arg(long, value_name = "NAME", value_parser = simulate::simulator)]
-    simulator: Option<simulate::Engine>,
+    #[arg(long, value_name = "NAME", value_parser = study::simulator)]
+    simulator: Option<Engine>,
     /// Do only the I-th of N shares of the runs, from 1, and give JSON for `flitwright merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -81,19 +81,18 @@ pub fn run(args: &Args) -> Result<Outcome> {
         formats,
         args.study.shared.matrix.as_deref().into_iter().chain([args.design.path()]),
     )?;
-    let network = args.design.load()?;
-    let workload = args.study.load(&network, &[])?;
+    let built = args.design.load()?;
+    let workload = args.study.load(&built, &[])?;
     let rates = study::rates(&args.rate, &workload)?;
-    let plan = Plan::new(&network);
-    let (simulator, rig) = study::rig(&plan, args.simulator, &workload)?;
+    let (simulator, rig) = study::rig(&built, args.simulator, &workload)?;
     let seeds = args.study.seeds;
     args.study.begin()?;
     let results = Sweep { rig: &rig, workload: &workload, seeds }
         .run((!rates.is_empty()).then_some(&rates), args.shard.unwrap_or(Shard::WHOLE))?;
 
     let subject = Subject {
-        name: network.name().into(),
-        summary: network.summary(),
+        name: built.name().into(),
+        summary: built.summary(),
         traffic: workload.offer.name().into(),
         simulator: simulator.name().into(),
         method: study::describe(&workload, seeds),
@@ -103,7 +102,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     };
     let version = env!("CARGO_PKG_VERSION").into();
     let part =
-        json!(Part { version, fingerprint: fingerprint(&plan, &workload), subject, results });
+        json!(Part { version, fingerprint: fingerprint(&built, &workload), subject, results });
     args.files.write("", "", &part)?;
     let text = match args.files.output.is_empty() {
         true => part.to_string(),
@@ -112,8 +111,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     Ok(Outcome::done(text, part))
 }
 
-fn fingerprint(plan: &Plan, workload: &Workload) -> String {
-    let texts = output::rtl_files(&crate::hardware::of_network(plan))
+fn fingerprint(built: &Interconnect, workload: &Workload) -> String {
+    let texts = output::rtl_files(&built.lower().hardware)
         .into_iter()
         .map(|file| file.text)
         .chain(workload.offer.to_csv());
@@ -179,10 +178,12 @@ fn present(subject: &Subject, results: Results, files: &FileArgs) -> Result<Outc
         ),
         false => ("", "per input"),
     };
+    let (headings, mut rows) = curve.table();
+    rows.insert(0, headings.iter().map(|it| it.to_string()).collect());
     let text = format!(
         "{summary}\n{}{units}\n\n{}\n\nsaturation  {} beats per cycle {whose}",
         method.join("\n"),
-        study::table(&curve.table(), &[0]),
+        study::table(&rows, &[0]),
         curve.saturation.show_rate(),
     );
     Ok(Outcome::done(text, json))

@@ -8,11 +8,11 @@ use crate::error::{Error, Result};
 use crate::network::Network;
 use crate::route::width_of;
 use crate::sheet::Warn;
-use crate::testbench::{default_cycles, default_lengths};
+use crate::system::Interconnect;
+use crate::testbench::{Defaults, Driver, senders, vacant_inputs};
 use crate::text::count;
 use crate::traffic::{Lengths, MAX_CYCLES, Matrix, Offer, Pattern, Replay, Workload};
 
-const DEFAULT_RATE: f64 = 0.1;
 /// Rates that are meant to add up to 1 may pass it by this much, as in `sim/traffic.v`.
 const ROUNDING: f64 = 0.001;
 
@@ -108,52 +108,41 @@ impl WorkloadArgs {
         self.replay.as_deref().or(self.shared.matrix.as_deref())
     }
 
-    /// The options for the testbench of a design with named endpoints.
-    pub fn plusargs(&self) -> Vec<String> {
-        let OfferArgs { seed, stall, pause, cycles, packet_length, .. } = self.shared;
-        let misaddress = self.misaddress;
-        let always =
-            format!("+seed={seed} +stall={stall:e} +pause={pause:e} +misaddress={misaddress:e}");
+    /// Checks the options against the design, and warns of those that can have no effect.
+    pub fn load(&self, built: &Interconnect) -> Result<Workload> {
+        let (network, defaults) = (built.topology(), Defaults::of(built));
         let given = [
-            self.rate.map(|rate| format!("+rate={rate:e}")),
-            cycles.map(|cycles| format!("+cycles={cycles}")),
-            packet_length.map(|lengths| format!("+min_length={}", lengths.min)),
-            packet_length.map(|lengths| format!("+max_length={}", lengths.max)),
-        ];
-        always.split(' ').map(String::from).chain(given.into_iter().flatten()).collect()
-    }
-
-    /// Checks the options against the network, and warns of those that can have no effect.
-    pub fn load(&self, network: &Network) -> Result<Workload> {
-        let addressed = [
             ("replay", self.replay.is_some()),
             ("matrix", self.shared.matrix.is_some()),
             ("misaddress", self.misaddress > 0.0),
             ("broadcast", self.broadcast.is_some()),
+            ("traffic", self.shared.traffic != Pattern::Uniform),
+            ("hotspot", self.shared.hotspot.is_some()),
+            ("warmup", self.shared.warmup.is_some()),
+            ("ready-after-valid", self.ready_after_valid),
+            ("reset-at", self.reset_at.is_some()),
         ];
-        if let Some((flag, _)) = addressed.iter().find(|flag| flag.1 && network.is_central()) {
-            return Err(Error::Input(format!(
-                "--{flag} has no meaning with `control: central`: the settings decide where beats go"
-            )));
-        }
+        refuse_unheeded(built, &given)?;
         let offer = match &self.replay {
             Some(path) => Offer::Replay(Replay::read(path, network, say)?),
             None => self.shared.offer(network, say)?,
         };
-        let cycles = self.shared.cycles.unwrap_or_else(|| default_cycles(network));
-        let lengths = self.shared.packet_length.unwrap_or_else(|| default_lengths(network));
+        let cycles = self.shared.cycles.unwrap_or(defaults.cycles);
+        let lengths = self.shared.packet_length.unwrap_or(defaults.lengths);
+        let warms_up = !offer.is_finite() && Driver::refusal(built, "warmup").is_none();
         let workload = self.shared.apply(Workload {
             rate: self
                 .rate
-                .map_or_else(|| own_rate(&offer).map(|it| it.unwrap_or(DEFAULT_RATE)), Ok)?,
+                .map_or_else(|| own_rate(&offer).map(|it| it.unwrap_or(defaults.rate)), Ok)?,
             misaddress: self.misaddress,
+            vacant_inputs: vacant_inputs(built),
             broadcast: self.broadcast,
             ready_after_valid: self.ready_after_valid,
             reset_at: self.reset_at,
-            warmup: if offer.is_finite() { 0 } else { cycles / 10 },
+            warmup: if warms_up { cycles / 10 } else { 0 },
             ..Workload::steady(offer, lengths, cycles)
         });
-        check(&workload, network)?;
+        check(&workload, built)?;
         self.warn_of_idle_options(&workload.offer, network);
         Ok(workload)
     }
@@ -186,6 +175,13 @@ impl WorkloadArgs {
     }
 }
 
+/// Refuses the first of these flags that is given and that the design's driver cannot heed.
+pub fn refuse_unheeded(built: &Interconnect, flags: &[(&str, bool)]) -> Result<()> {
+    let mut given = flags.iter().filter(|(_, is_given)| *is_given);
+    let refusal = given.find_map(|(flag, _)| Some((flag, Driver::refusal(built, flag)?)));
+    refusal.map_or(Ok(()), |(flag, reason)| Err(Error::Input(format!("--{flag} {reason}"))))
+}
+
 /// The rate at which a matrix is offered as it is written.
 pub fn own_rate(offer: &Offer) -> Result<Option<f64>> {
     let Offer::Matrix(matrix) = offer else { return Ok(None) };
@@ -206,8 +202,9 @@ pub fn check_rate(rate: f64, lengths: Lengths) -> Result<()> {
     }
 }
 
-pub fn check(workload: &Workload, network: &Network) -> Result<()> {
-    if workload.broadcast.is_some_and(|chance| chance > 0.0) && !network.design.options.broadcast {
+pub fn check(workload: &Workload, built: &Interconnect) -> Result<()> {
+    let network = built.topology();
+    if workload.broadcast.is_some_and(|chance| chance > 0.0) && !built.design.options.broadcast {
         return Err(Error::Input("--broadcast needs a design that says `broadcast: true`".into()));
     }
     let end = workload.warmup + workload.cycles;
@@ -221,7 +218,8 @@ pub fn check(workload: &Workload, network: &Network) -> Result<()> {
     }
     let Offer::Pattern(pattern) = workload.offer else { return Ok(()) };
     let silent = pattern.targets(&network.verified, workload.hotspot, workload.seed)?.silent();
-    if silent > 0 {
+    let silent = (silent + senders(built)).saturating_sub(network.inputs());
+    if silent > 0 && Driver::refusal(built, "traffic").is_none() {
         let (name, silent) = (pattern.name(), count(silent, "input"));
         say(&format!("note: `{name}` traffic has no permitted destination for {silent}"));
     }

@@ -14,13 +14,3 @@ pub use graph::{Crossing, Instance, Interface, Port, Signal, Wire};
 pub use library::{Hardware, Library};
 pub use router::entry_name;
 pub use style::{Style, Verilog};
-
-use crate::plan::Plan;
-
-/// A network with packed ports.
-pub fn of_network(plan: &Plan) -> Hardware {
-    let network = plan.network;
-    let library = Library::new(blocks::Context::new(&network.design, network.short_packet()));
-    plane::module(&library, plan);
-    library.finish()
-}

@@ -19,10 +19,6 @@ impl Wire {
     }
 }
 
-pub fn literal(width: usize, value: impl Display) -> String {
-    format!("{width}'d{value}")
-}
-
 /// `{a, b}`, highest first. A lone part stands bare.
 pub fn concat(parts: impl IntoIterator<Item = impl Display>) -> String {
     match parts.into_iter().exactly_one() {

@@ -14,21 +14,20 @@ mod tests;
 
 pub use scoreboard::Delivery;
 
-use crate::design::checked::Switching;
 use crate::error::{Error, Result};
-use crate::network::Network;
 use crate::plan::Plan;
-use crate::testbench::{Patience, Verdict};
+use crate::system::Interconnect;
+use crate::testbench::{Driver, Timeouts, Verdict};
 use crate::traffic::{Latency, Workload};
 use fabric::{Fabric, Routes};
 
 /// A network that is ready for any number of runs, on any number of threads.
 pub struct Model<'a> {
-    plan: &'a Plan<'a>,
+    plan: Plan<'a>,
     /// As a reset leaves it. Each run takes a copy.
     fabric: Fabric,
     routes: Routes,
-    patience: Patience,
+    timeouts: Timeouts,
 }
 
 /// What a run gave. No path is compared with `route`, so the verdict's `paths_checked` is 0.
@@ -40,15 +39,13 @@ pub struct Measured {
 }
 
 impl<'a> Model<'a> {
-    /// What this network has that the model lacks, if anything.
-    pub fn lacks(network: &Network) -> Option<&'static str> {
-        let options = &network.design.options;
-        match options.switching {
-            _ if network.short_packet().is_some() => Some("the two planes of a `gemini`"),
-            Switching::Central => Some("central control"),
-            Switching::Circuit => Some("circuit switching"),
-            Switching::Wormhole | Switching::CutThrough | Switching::StoreAndForward => None,
-        }
+    /// What this design has that the model lacks, if anything.
+    pub fn lacks(interconnect: &Interconnect) -> Option<&'static str> {
+        let network = interconnect.topology();
+        Driver::of(interconnect)
+            .closed_loop_cause()
+            .or(network.short_packet().map(|_| "the two planes of a `gemini`"))
+            .or(network.is_circuit_switched().then_some("circuit switching"))
     }
 
     /// The error for a run that needs something which the model lacks.
@@ -58,12 +55,13 @@ impl<'a> Model<'a> {
         ))
     }
 
-    pub fn new(plan: &'a Plan<'a>) -> Result<Self> {
-        if let Some(lacking) = Self::lacks(plan.network) {
+    pub fn new(interconnect: &'a Interconnect) -> Result<Self> {
+        if let Some(lacking) = Self::lacks(interconnect) {
             return Err(Self::refusal(lacking));
         }
-        let (fabric, routes) = (fabric::build(plan), Routes::new(plan));
-        Ok(Self { plan, fabric, routes, patience: Patience::of(plan.network) })
+        let plan = Plan::new(interconnect.topology());
+        let (fabric, routes) = (fabric::build(&plan), Routes::new(&plan));
+        Ok(Self { timeouts: Timeouts::of(plan.network), plan, fabric, routes })
     }
 
     /// An error if the traffic does not fit the network, not if the network fails the test.

@@ -95,7 +95,7 @@ pub fn run(model: &Model, workload: &Workload, mut trace: Option<Trace>) -> Resu
         let is_busy = !bench.scoreboard.is_empty() || bench.sources.is_busy();
         let awaits_reset = workload.reset_at.is_some_and(|reset| cycle < reset);
         settled = if is_sending || is_busy || awaits_reset { 0 } else { settled + 1 };
-        if settled > model.patience.settle {
+        if settled > model.timeouts.settle {
             break;
         }
 
@@ -115,9 +115,9 @@ pub fn run(model: &Model, workload: &Workload, mut trace: Option<Trace>) -> Resu
         }
 
         stalled = if mem::take(&mut bench.has_progress) || !is_busy { 0 } else { stalled + 1 };
-        if stalled >= model.patience.watchdog {
+        if stalled >= model.timeouts.watchdog {
             let Bench { sources, scoreboard, .. } = &bench;
-            bench.fault = Some(stuck::explain(model.plan, &fabric, sources, scoreboard, stalled));
+            bench.fault = Some(stuck::explain(&model.plan, &fabric, sources, scoreboard, stalled));
         }
         if bench.fault.is_some() {
             break;

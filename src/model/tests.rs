@@ -5,13 +5,12 @@ use super::scoreboard::{Packet, Scoreboard};
 use super::sinks::Latencies;
 use super::{Measured, Model};
 use crate::network::Network;
-use crate::plan::Plan;
 use crate::traffic::{Lengths, Offer, Pattern, Workload};
 
 fn run(design: &str, pattern: Pattern, sabotage: fn(&mut Fabric)) -> (Network, Measured) {
     let network = Network::from_text("noc.yaml", design, &[]).unwrap();
-    let plan = Plan::new(&network);
-    let mut model = Model::new(&plan).unwrap();
+    let interconnect = network.clone().into();
+    let mut model = Model::new(&interconnect).unwrap();
     sabotage(&mut model.fabric);
     let workload = Workload {
         offer: Offer::Pattern(pattern),
@@ -21,6 +20,7 @@ fn run(design: &str, pattern: Pattern, sabotage: fn(&mut Fabric)) -> (Network, M
         stall: 0.0,
         pause: 0.0,
         misaddress: 0.0,
+        vacant_inputs: Vec::new(),
         broadcast: None,
         ready_after_valid: false,
         reset_at: None,

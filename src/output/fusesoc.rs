@@ -2,9 +2,16 @@
 
 use serde_json::json;
 
-/// `rtl` and `testbench` are the paths of the Verilog files.
+/// `rtl` and `testbench` are the paths of the Verilog files, and of the tables that those read.
 pub fn core(name: &str, summary: &str, rtl: Vec<&str>, testbench: Vec<&str>) -> String {
-    let fileset = |files| json!({"file_type": "verilogSource-2005", "files": files});
+    let file = |path: &str| match path.ends_with(".v") {
+        true => json!(path),
+        false => json!({path: {"file_type": "user", "copyto": path}}),
+    };
+    let fileset = |paths: Vec<&str>| {
+        let files: Vec<_> = paths.into_iter().map(file).collect();
+        json!({"file_type": "verilogSource-2005", "files": files})
+    };
     let core = json!({
         "name": format!("::{name}:0"),
         "description": summary,

@@ -60,8 +60,9 @@ pub fn files(Rtl { interconnect, hardware, .. }: &Rtl, sources: &[File]) -> Vec<
         (interconnect.name(), &interconnect.regions(), &hardware.top().crossings);
     let mut texts = Vec::new();
     if interconnect.has_named_ports() {
-        let verilog = sources.iter().map(|it| it.path.as_str()).filter(|path| path.ends_with(".v"));
-        let (design, testbench) = verilog.partition(|path| path.starts_with("rtl/"));
+        let paths = sources.iter().map(|it| it.path.as_str());
+        let paths = paths.filter(|path| path.ends_with(".v") || path.ends_with(".txt"));
+        let (design, testbench) = paths.partition(|path| path.starts_with("rtl/"));
         let core = fusesoc::core(name, &interconnect.summary(), design, testbench);
         texts.push((format!("{name}.core"), core));
     }

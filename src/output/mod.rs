@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::hardware::{Hardware, Verilog};
 use crate::network::Network;
 use crate::system::{Interconnect, Rtl};
-use crate::testbench::{self, Testbench};
+use crate::testbench::Testbench;
 
 /// The RTL files, and last the list of them, `<name>.f`.
 pub fn rtl_files(hardware: &Hardware) -> Vec<File> {
@@ -29,11 +29,12 @@ pub fn rtl_files(hardware: &Hardware) -> Vec<File> {
 }
 
 /// The testbench's modules, the list of them, its tables and the Makefile.
-pub fn testbench_files(network: &Network, testbench: Testbench) -> Vec<File> {
+pub fn testbench_files(testbench: Testbench) -> Vec<File> {
     let file = |module: Verilog| File::new(format!("tb/{}.v", module.name), module.text);
+    let top = testbench.top().to_owned();
     let mut files: Vec<File> = testbench.modules.into_iter().map(file).collect();
     let list = files.iter().map(|file| format!("{}\n", file.path)).collect();
-    files.push(File::new(format!("tb/{}.f", testbench::top_name(network)), list));
+    files.push(File::new(format!("tb/{top}.f"), list));
     let tables = testbench.tables.into_iter();
     files.extend(tables.map(|(name, text)| File::new(format!("tb/{name}"), text)));
     files.push(File::new("Makefile", testbench.makefile));
@@ -42,12 +43,8 @@ pub fn testbench_files(network: &Network, testbench: Testbench) -> Vec<File> {
 
 /// All that `generate` writes.
 pub fn all_files(rtl: &Rtl) -> Vec<File> {
-    let interconnect = rtl.interconnect;
     let mut files = rtl_files(&rtl.hardware);
-    files.extend(match interconnect.has_named_ports() {
-        true => interconnect.testbench_files(rtl),
-        false => testbench_files(interconnect.topology(), Testbench::new(&rtl.plans[0])),
-    });
+    files.extend(testbench_files(Testbench::new(rtl)));
     files.extend(integration::files(rtl, &files));
     files.push(File::new("netlist.json", netlist_json::render(rtl)));
     files.push(File::new("README.md", readme::render(rtl)));

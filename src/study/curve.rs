@@ -75,35 +75,28 @@ impl Curve {
 
     /// The headings and a row for each point. Where the rate is not what throughput should be held
     /// against, the offered load stands between them.
-    pub fn table(&self) -> Vec<Vec<String>> {
-        let mut rows = vec![Point::HEADINGS.map(String::from).to_vec()];
-        rows.extend(self.points.iter().map(Point::cells));
-        if self.is_uneven {
-            rows[0].insert(1, "offered".into());
-            for (row, point) in rows[1..].iter_mut().zip(&self.points) {
-                row.insert(1, Mean { value: point.offered, error: None }.show_rate());
-            }
-        }
-        rows
+    pub fn table(&self) -> (&'static [&'static str], Vec<Vec<String>>) {
+        let row = |point: &Point| {
+            let offered = Mean { value: point.offered, error: None };
+            let cells = [
+                Some(point.rate.to_string()),
+                self.is_uneven.then(|| offered.show_rate()),
+                Some(point.throughput.show_rate()),
+                Some(point.latency.map_or("-".into(), |latency| latency.show(1))),
+                Some(point.latency_p99.map_or("-".into(), |p99| format!("{p99:.0}"))),
+                Some(if point.is_saturated { "saturated" } else { "" }.into()),
+            ];
+            cells.into_iter().flatten().collect()
+        };
+        let headings: &[_] = match self.is_uneven {
+            true => &["rate", "offered", "throughput", "latency", "p99", ""],
+            false => &["rate", "throughput", "latency", "p99", ""],
+        };
+        (headings, self.points.iter().map(row).collect())
     }
 
     /// The mean latency at one of its rates, unless the network does not keep up with that.
     pub fn latency_at(&self, rate: f64) -> Option<Mean> {
         self.points.iter().find(|point| point.rate == rate && !point.is_saturated)?.latency
-    }
-}
-
-impl Point {
-    pub const HEADINGS: [&str; 5] = ["rate", "throughput", "latency", "p99", ""];
-
-    /// As a table shows it.
-    pub fn cells(&self) -> Vec<String> {
-        vec![
-            self.rate.to_string(),
-            self.throughput.show_rate(),
-            self.latency.map_or("-".into(), |latency| latency.show(1)),
-            self.latency_p99.map_or("-".into(), |p99| format!("{p99:.0}")),
-            if self.is_saturated { "saturated" } else { "" }.into(),
-        ]
     }
 }

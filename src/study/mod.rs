@@ -11,6 +11,6 @@ mod sweep;
 pub use curve::{Curve, Point};
 pub use explore::{Design, Exploration, Limits, Miss};
 pub use plot::plot;
-pub use rig::Rig;
+pub use rig::{Engine, Rig};
 pub use statistics::{Mean, significant};
 pub use sweep::{Results, Shard, Sweep};

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::model::{Delivery, Measured, Model};
 use crate::network::Network;
-use crate::plan::Plan;
-use crate::testbench::{Testbench, Verdict};
+use crate::system::Interconnect;
+use crate::testbench::{Verdict, senders};
 use crate::tools::{Simulation, Simulator};
 use crate::traffic::{Generator, Latency, Offer, Workload};
 
@@ -19,8 +19,25 @@ const BACKLOG: f64 = 0.05;
 /// Both may be missed by this many, as they are by chance in a short run.
 const FEW_PACKETS: u32 = 4;
 
+/// What runs a simulation.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Engine {
+    Model,
+    Rtl(Simulator),
+}
+
+impl Engine {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Model => "model",
+            Self::Rtl(simulator) => simulator.name(),
+        }
+    }
+}
+
 pub struct Rig<'a> {
     network: &'a Network,
+    senders: usize,
     runner: Runner<'a>,
 }
 
@@ -42,15 +59,19 @@ pub struct Sample {
 }
 
 impl<'a> Rig<'a> {
-    pub fn of_model(plan: &'a Plan<'a>) -> Result<Self> {
-        Ok(Self { network: plan.network, runner: Runner::Model(Model::new(plan)?.into()) })
-    }
-
     /// For runs of this workload at any rate, with any seed.
-    pub fn of_rtl(simulator: Simulator, plan: &'a Plan, workload: &Workload) -> Result<Self> {
-        let rows = workload.offer.rows();
-        let simulation = Simulation::build(simulator, plan, Testbench::new(plan), rows, false)?;
-        Ok(Self { network: plan.network, runner: Runner::Rtl(simulation) })
+    pub fn new(
+        engine: Engine,
+        interconnect: &'a Interconnect,
+        workload: &Workload,
+    ) -> Result<Self> {
+        let runner = match engine {
+            Engine::Model => Runner::Model(Model::new(interconnect)?.into()),
+            Engine::Rtl(simulator) => {
+                Runner::Rtl(Simulation::build(simulator, &interconnect.lower(), workload, false)?)
+            }
+        };
+        Ok(Self { network: interconnect.topology(), senders: senders(interconnect), runner })
     }
 
     pub fn run(&self, workload: &Workload) -> Result<Sample> {
@@ -69,7 +90,7 @@ impl<'a> Rig<'a> {
             all_are_served &= (sent + slack) as f64 >= created as f64 * (1.0 - BACKLOG);
         }
         let delivered = (verdict.beats_per_cycle * f64::from(workload.cycles)).round();
-        let input_cycles = self.network.inputs() as f64 * f64::from(workload.cycles);
+        let input_cycles = self.senders as f64 * f64::from(workload.cycles);
         let (offered, throughput) = (after_warmup as f64 / input_cycles, delivered / input_cycles);
         // A rate may be too low for any packet to be created.
         let failure = verdict.failure.filter(|failure| failure.reason != "empty").map(|failure| {
@@ -90,7 +111,7 @@ impl<'a> Rig<'a> {
     pub fn is_uneven(&self, workload: &Workload, seed: u32) -> bool {
         let Offer::Pattern(pattern) = workload.offer else { return true };
         let targets = pattern.targets(&self.network.verified, workload.hotspot, seed);
-        targets.is_ok_and(|targets| targets.silent() > 0)
+        targets.is_ok_and(|targets| self.network.inputs() - targets.silent() < self.senders)
     }
 
     /// Also gives the beats that each input sent in the whole run.

@@ -37,6 +37,14 @@ pub fn indices(
             return Err(endpoint.problem("at", cause).help("move it with `at`"));
         }
     }
+    if netlist.exits_anywhere
+        && design.given.ports != Some(Ports::Packed)
+        && let Some(vacant) = (0..outputs).find(|&at| endpoints.iter().all(|it| it.index != at))
+    {
+        let cause = format!("a packet may leave by output {vacant}, which has no endpoint");
+        let help = "put an endpoint at each of the concentrator's outputs, or give it fewer";
+        return Err(design.problem_at(&["endpoints"], cause).help(help));
+    }
     Ok(())
 }
 

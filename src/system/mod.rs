@@ -12,7 +12,6 @@ mod layout;
 mod plane;
 mod protocol;
 mod shortfalls;
-mod testbench;
 mod top;
 
 use itertools::Itertools;
@@ -176,7 +175,7 @@ impl Interconnect {
     }
 
     /// The endpoints that one sends to.
-    fn targets(&self, index: usize) -> impl Iterator<Item = &Endpoint> + Clone {
+    pub fn targets(&self, index: usize) -> impl Iterator<Item = &Endpoint> + Clone {
         self.reach[index].iter().map(|&target| &self.endpoints[target])
     }
 

@@ -1,23 +1,14 @@
-//! The testbench of a centrally set fabric, and the rounds of settings that it loads.
+//! The driver of a centrally set fabric, and the rounds of settings that it loads.
 
-use askama::Template;
 use itertools::Itertools;
 
-use super::{Makefile, PLACEHOLDER, Testbench, default_cycles, default_lengths, top_name};
+use super::packets::{SINK, SOURCE, sideband_width};
+use super::{Instance, Parts};
 use crate::error::Result;
 use crate::fabric::{Circuit, Fabric, Pair};
-use crate::hardware::plane::beat_parts;
-use crate::hardware::{Style, Wire};
 use crate::network::Network;
-use crate::traffic::{Pattern, mix};
-
-const FIXED_MODULES: [(&str, &str); 5] = [
-    ("control", include_str!("../../sim/central/control.v")),
-    ("options", include_str!("../../sim/options.v")),
-    ("sinks", include_str!("../../sim/central/sinks.v")),
-    ("sources", include_str!("../../sim/central/sources.v")),
-    ("tables", include_str!("../../sim/tables.v")),
-];
+use crate::system::Rtl;
+use crate::traffic::{Offer, Pattern, Workload, mix};
 
 /// The random sets of each sort. Beyond so many links there is one, so that a first run ends soon.
 const SETS: u64 = 4;
@@ -25,48 +16,46 @@ const MANY_LINKS: usize = 5_000;
 /// The most inputs that share the outputs in a random broadcast, to keep its search short.
 const MOST_BROADCASTERS: usize = 32;
 
-#[derive(Template)]
-#[template(path = "central/testbench.v")]
-struct TopModule<'a> {
-    network: &'a Network,
-    top: &'a str,
-    parts: Vec<Wire>,
-    width: usize,
-    settings: usize,
-    cycles: u32,
-    crossing_time: usize,
+/// Valid, ready, last and data. There are no addresses.
+const UNADDRESSED: usize = 4;
+
+pub(super) fn parts(rtl: &Rtl, workload: &Workload) -> Result<Parts> {
+    let network = rtl.interconnect.topology();
+    let mut parts = Parts { half_periods: &[5], ..Parts::default() };
+    let (loader, crossing_time) = parts.add_rounds(network, workload, "central/control")?;
+    parts.instances.push(loader.set("SETTLE", 8 + crossing_time).connect("reset", "clk_reset"));
+    parts.watchdog = 200 + 4 * crossing_time;
+    let width = ("WIDTH", network.design.data_width + sideband_width(&network.design));
+    let sources = Instance::of("central/sources").sized(&[("INPUTS", network.inputs()), width]);
+    let sinks = Instance::of("central/sinks").sized(&[("OUTPUTS", network.outputs()), width]);
+    parts.add_packed(rtl, sources, &SOURCE[..UNADDRESSED]);
+    parts.add_packed(rtl, sinks, &SINK[..UNADDRESSED]);
+    Ok(parts)
 }
 
-impl Testbench {
-    /// Its rounds are the passes that the traffic takes.
-    pub fn central(network: &Network, traffic: Pattern, hotspot: usize, seed: u32) -> Result<Self> {
+impl Parts {
+    /// Adds a table with a round for each pass that the traffic takes, and its reader. Returns an
+    /// instance of `loader` on the settings' ports, and the most register stages on any path.
+    pub(super) fn add_rounds(
+        &mut self,
+        network: &Network,
+        workload: &Workload,
+        loader: &str,
+    ) -> Result<(Instance, usize)> {
+        let traffic = if let Offer::Pattern(it) = workload.offer { it } else { Pattern::Uniform };
         let fabric = Fabric::new(network);
         let mut rounds = Vec::new();
-        for mut pairs in connections(&fabric, traffic, hotspot, seed)? {
+        for mut pairs in connections(&fabric, traffic, workload.hotspot, workload.seed)? {
             pairs.retain(|&(input, output)| network.verified.flows.permits(input, output));
             rounds.extend(fabric.schedule(&pairs)?.passes);
         }
+        let sizes = [("OUTPUTS", network.outputs()), ("SETTINGS", fabric.width)];
+        self.instances.push(Instance::of("central/rounds").sized(&sizes));
+        self.tables.push(("rounds", table(&fabric, traffic, &rounds)));
+        let loader = Instance::of(loader).sized(&sizes).connect("cfg_load", "cfg_load");
         let stages = |it: &Circuit| it.links.iter().map(|&link| network.link(link).stages).sum();
         let crossing_time = rounds.iter().flatten().map(stages).max().unwrap_or(0);
-
-        let (top, cycles) = (&top_name(network), default_cycles(network));
-        let parts = beat_parts(&network.design).skip(1).collect_vec();
-        let (width, settings) = (parts.iter().map(|part| part.width).sum(), fabric.width);
-        let top_module = TopModule { network, top, parts, width, settings, cycles, crossing_time };
-        let style = Style::new(&network.design);
-        let fixed = FIXED_MODULES.map(|(name, text)| {
-            style.file(format!("{top}_{name}"), &text.trim_end().replace(PLACEHOLDER, top))
-        });
-        let lengths = default_lengths(network);
-        Ok(Self {
-            modules: fixed.into_iter().chain([style.file(top.clone(), &top_module)]).collect(),
-            tables: vec![(format!("{top}_rounds.txt"), table(&fabric, traffic, &rounds))],
-            makefile: format!(
-                "{}\n",
-                Makefile { network, top, cycles, lengths, can_broadcast: false }
-            ),
-            route_stride: 1,
-        })
+        Ok((loader.connect("cfg_settings", "cfg_settings"), crossing_time))
     }
 }
 

@@ -30,15 +30,9 @@ pub struct Watched {
     probe: Option<[String; 4]>,
 }
 
-pub struct Probe<'a> {
-    pub lane: usize,
-    pub signals: &'a [String; 4],
-    /// The bits by which its grant is narrower than the widest.
-    pub padding: usize,
-}
-
 impl Lanes {
-    pub fn new(plan: &Plan) -> Self {
+    /// `scope` is the path of the network's instance.
+    pub fn new(plan: &Plan, scope: &str) -> Self {
         let netlist = plan.network.netlist();
         let (mut watched, mut numbers, mut feeders) = (Vec::new(), HashMap::new(), Vec::new());
         for source in 0..netlist.inputs() {
@@ -64,7 +58,7 @@ impl Lanes {
                 };
                 let name = format!("{}.{}", router.instance, exit.name);
                 let driver = Some(router.switch);
-                let probe = Some(probe(&name));
+                let probe = Some(probe(scope, &name));
                 watched.push(Watched {
                     name,
                     lane: Some(lane),
@@ -84,10 +78,10 @@ impl Lanes {
         }
         let mut lanes = Self(watched);
         if plan.network.design.options.queuing.is_per_output() {
-            lanes.add_queues(plan);
+            lanes.add_queues(plan, scope);
         }
         if plan.network.short_packet().is_some() {
-            lanes.split_into_planes(plan);
+            lanes.split_into_planes(plan, scope);
         }
         if plan.network.has_circuits() {
             lanes.put_feeders_first();
@@ -96,7 +90,7 @@ impl Lanes {
     }
 
     /// Follows both planes of a Gemini. In each, a lane of its own leads from an input's splitter.
-    fn split_into_planes(&mut self, plan: &Plan) {
+    fn split_into_planes(&mut self, plan: &Plan, scope: &str) {
         let (network, template) = (plan.network, self.0.clone());
         self.0.truncate(network.inputs());
         for plane in [PACKET_PLANE, CIRCUIT_PLANE] {
@@ -110,17 +104,17 @@ impl Lanes {
                     (false, PACKET_PLANE) => watched.name.clone(),
                     (false, _) => format!("{plane}{}", watched.name),
                 };
-                let mut probe = probe(&name);
+                let mut probe = probe(scope, &name);
                 let mut feeders = watched.feeders.iter().map(|feeder| first + feeder).collect_vec();
                 if is_input {
                     let carried = watched.lane.map(|lane| plan.header.carried(lane.link));
                     let last = plan.flit_width(carried.unwrap_or_default()) - 1;
-                    [probe[0], probe[1]] = ["1'b1".into(), format!("dut.{name}_flit[{last}]")];
+                    [probe[0], probe[1]] = ["1'b1".into(), format!("{scope}.{name}_flit[{last}]")];
                     feeders.push(number);
                 }
                 if plane == PACKET_PLANE {
                     // A set-up flit is no packet.
-                    probe[3] += &format!(" & ~dut.{name}_flit[{}]", network.design.data_width);
+                    probe[3] += &format!(" & ~{scope}.{name}_flit[{}]", network.design.data_width);
                 }
                 if !is_built {
                     probe = ["1'b0"; 4].map(String::from);
@@ -150,7 +144,7 @@ impl Lanes {
     }
 
     /// Puts a queue between each output lane and each of its feeders.
-    fn add_queues(&mut self, plan: &Plan) {
+    fn add_queues(&mut self, plan: &Plan, scope: &str) {
         let mut number = plan.network.inputs();
         for router in &plan.routers {
             let (class, instance) = (&plan.classes[router.class], &router.instance);
@@ -158,10 +152,11 @@ impl Lanes {
                 for (bit, &(entry, position)) in exit.sources.iter().enumerate() {
                     let entry = &class.input_lanes[entry];
                     let push = Wire::new(
-                        format!("dut.{instance}.{}_push", entry.name),
+                        format!("{scope}.{instance}.{}_push", entry.name),
                         entry.targets.len(),
                     );
-                    let last = format!("dut.{instance}.{}_last", entry_name(plan, class, entry));
+                    let last =
+                        format!("{scope}.{instance}.{}_last", entry_name(plan, class, entry));
                     let queue = self.0.len();
                     let feeders = vec![std::mem::replace(&mut self.0[number].feeders[bit], queue)];
                     let name = format!("{instance}.{}_{}", entry.name, exit.name);
@@ -199,10 +194,14 @@ impl Lanes {
         self.0.iter().map(|lane| lane.feeders.len()).max().unwrap_or(1)
     }
 
-    pub fn probes(&self) -> impl Iterator<Item = Probe<'_>> {
+    /// A statement for each lane, which samples it for `sim/paths.v`.
+    pub fn probes(&self) -> impl Iterator<Item = String> {
         let widest = self.grant_bits();
         self.0.iter().enumerate().filter_map(move |(lane, Watched { probe, feeders, .. })| {
-            Some(Probe { lane, signals: probe.as_ref()?, padding: widest - feeders.len() })
+            let padding =
+                (feeders.len() < widest).then(|| format!("{}'d0", widest - feeders.len()));
+            let signals = padding.iter().chain(probe.as_ref()?).format(", ");
+            Some(format!("paths.probe[{lane}] = {{{signals}}};"))
         })
     }
 
@@ -219,8 +218,8 @@ impl Lanes {
     }
 }
 
-fn probe(lane: &str) -> [String; 4] {
-    ["grant", "last", "ready", "valid"].map(|wire| format!("dut.{lane}_{wire}"))
+fn probe(scope: &str, lane: &str) -> [String; 4] {
+    ["grant", "last", "ready", "valid"].map(|wire| format!("{scope}.{lane}_{wire}"))
 }
 
 fn lane_at(links: &[Option<LinkId>], port: &Port, channel: u32) -> Lane {

@@ -8,10 +8,9 @@ use std::process::{Command, Stdio};
 use super::Program;
 use crate::error::{Error, Result};
 use crate::interrupt::Scratch;
-use crate::network::Network;
-use crate::output::{self, File};
-use crate::plan::Plan;
+use crate::output;
 use crate::progress::Task;
+use crate::system::Rtl;
 use crate::testbench::{self, OFFER_FILE, Testbench, Verdict};
 use crate::traffic::{Latency, Workload};
 
@@ -46,52 +45,41 @@ pub struct Simulation {
     simulator: Simulator,
     folder: Scratch,
     dumps_waves: bool,
+    /// The paths of every n-th permitted pair are checked.
+    pub route_stride: usize,
 }
 
 impl Simulation {
-    /// `replay_rows` is the most rows that a replay or a matrix will have.
+    /// For runs of this workload at any rate.
     pub fn build(
         simulator: Simulator,
-        plan: &Plan,
-        testbench: Testbench,
-        replay_rows: usize,
+        rtl: &Rtl,
+        workload: &Workload,
         dumps_waves: bool,
     ) -> Result<Self> {
-        let mut files = output::rtl_files(&crate::hardware::of_network(plan));
-        files.extend(output::testbench_files(plan.network, testbench));
-        let defines = [format!("-DREPLAY_ROWS={}", replay_rows.max(1))];
-        let top = testbench::top_name(plan.network);
-        Self::of_files(simulator, &files, &top, plan.network, &defines, dumps_waves)
-    }
-
-    /// Builds the Verilog among `files`, with flags that suit a network of this size.
-    pub fn of_files(
-        simulator: Simulator,
-        files: &[File],
-        top: &str,
-        network: &Network,
-        defines: &[String],
-        dumps_waves: bool,
-    ) -> Result<Self> {
+        let testbench = Testbench::for_workload(rtl, workload)?;
+        let (top, route_stride) = (&testbench.top().to_owned(), testbench.route_stride);
+        let mut files = output::rtl_files(&rtl.hardware);
+        files.extend(output::testbench_files(testbench));
         let compiler = if simulator == Simulator::Icarus { IVERILOG } else { VERILATOR };
         let mut command = compiler.command()?;
         let folder = Scratch::new()?;
-        output::write(folder.path(), "simulate", files)?;
+        output::write(folder.path(), "simulate", &files)?;
 
         command.current_dir(&folder).args(["-o", "simulation"]);
-        command.args(defines);
+        command.arg(format!("-DREPLAY_ROWS={}", workload.offer.rows().max(1)));
         if simulator == Simulator::Icarus {
             command.args([testbench::ICARUS, "-s", top]);
         } else {
             MAKE.command()?;
-            command.args(testbench::verilator(network).join(" ").split(' '));
+            command.args(testbench::verilator(rtl.interconnect.topology()).join(" ").split(' '));
             command.args(["--top-module", top, "--Mdir", "build", "-MAKEFLAGS"]);
             command.arg(format!("OPT_FAST={}", testbench::OPTIMISATION));
             command.args(dumps_waves.then_some("--trace"));
         }
         let sources = files.iter().map(|file| &file.path).filter(|path| path.ends_with(".v"));
         compiler.run(command.args(sources))?;
-        Ok(Self { simulator, folder, dumps_waves })
+        Ok(Self { simulator, folder, dumps_waves, route_stride })
     }
 
     /// An error if the simulator breaks or gives no verdict, not if the network fails the test.
@@ -142,14 +130,6 @@ impl Simulation {
         let latency =
             Latency::of_trace(&folder.join(TRACE_FILE), workload.warmup).map_err(unreadable)?;
         Ok((verdict, latency))
-    }
-
-    /// What a run with these plusargs prints.
-    pub fn print(&self, plusargs: &[String]) -> Result<String> {
-        let (program, mut command) = self.start()?;
-        command.current_dir(&self.folder).args(plusargs);
-        command.args(self.dumps_waves.then(|| format!("+vcd={VCD_FILE}")));
-        Ok(String::from_utf8_lossy(&program.run(&mut command)?.stdout).into())
     }
 
     fn start(&self) -> Result<(Program, Command)> {

@@ -103,7 +103,10 @@ impl<'a> Generator<'a> {
         let Input { created, permitted, ref mut pairs_left, .. } = self.inputs[source];
         let (ranges, forbidden) = (self.flows.destinations(source), self.addresses - permitted);
         let draw = |choices| self.random.below(choices, b'd', source, created);
-        if forbidden > 0 && self.random.happens(self.misaddress, b'm', source, created) {
+        if forbidden > 0
+            && self.random.happens(self.misaddress, b'm', source, created)
+            && !self.workload.vacant_inputs.contains(&source)
+        {
             let skip = |dest, range: &Range<usize>| match dest >= range.start {
                 true => dest + range.len(),
                 false => dest,

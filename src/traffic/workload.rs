@@ -22,6 +22,8 @@ pub struct Workload {
     pub stall: f64,
     pub pause: f64,
     pub misaddress: f64,
+    /// The inputs that no endpoint is attached to, in order. They misaddress nothing.
+    pub vacant_inputs: Vec<usize>,
     /// The chance that a packet is a broadcast, unless it is left to the testbench.
     pub broadcast: Option<f64>,
     pub ready_after_valid: bool,
@@ -52,6 +54,7 @@ impl Workload {
             stall: 0.0,
             pause: 0.0,
             misaddress: 0.0,
+            vacant_inputs: Vec::new(),
             broadcast: Some(0.0),
             ready_after_valid: false,
             reset_at: None,

@@ -126,7 +126,7 @@ fn the_other_commands_describe_the_fabric_or_say_why_not() {
     let by_packets = "--set router.switching=wormhole --set router.control=distributed";
     assert_ne!(project.json(&format!("{draw} {by_packets}"))["collisions"], json!([]));
     project.run("draw noc.yaml -o noc.svg --traffic uniform").exited(2).said("--permutation");
-    project.run("sweep noc.yaml").exited(2).said("is set centrally");
+    project.run("sweep noc.yaml").exited(2).said("with central control");
     project.run("report noc.yaml -o noc.html").succeeded();
     let page = project.read("noc.html");
     assert!(page.contains("<td>9:8</td><td>s0_r1") && !page.contains("tdest"));

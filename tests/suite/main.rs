@@ -55,6 +55,7 @@ mod sheets;
 mod simulate;
 mod snapshots;
 mod soc;
+mod streams;
 mod studies;
 mod support;
 mod synth;

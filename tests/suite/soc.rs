@@ -122,7 +122,8 @@ endpoints:
   - {name: c, data_width: 72, clock: fast, at: 5}
   - {name: d, data_width: 12, count: 2}";
     works(design, "--cycles 600 --packet-length 1..7");
-    works("{topology: {kind: crossbar, size: [2, 3]}, ports: named}", "--cycles 400");
+    let uneven = "{topology: {kind: crossbar, size: [2, 3]}, ports: named}";
+    works(uneven, "--cycles 400 --simulator icarus");
 }
 
 #[test]

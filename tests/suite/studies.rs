@@ -191,7 +191,7 @@ fn bad_options_are_refused() {
     }
     let central =
         "topology: {kind: omega, size: 4}\nrouter: {switching: circuit, control: central}";
-    Project::new(central).run("sweep noc.yaml").exited(2).said("is set centrally");
+    Project::new(central).run("sweep noc.yaml").exited(2).said("with central control");
 }
 
 #[test]

@@ -20,7 +20,7 @@ use crate::netlist::{End, LinkId};
 const CONTROL: usize = 2;
 
 /// What a beat holds, from the high end: `last` stands for `tlast`.
-pub fn beat_parts(design: &Settings) -> impl Iterator<Item = Wire> + use<> {
+fn beat_parts(design: &Settings) -> impl Iterator<Item = Wire> + use<> {
     let (keep, user) = (design.options.keep_width, design.options.user_width);
     let parts = [("last", 1), ("keep", keep), ("user", user), ("data", design.data_width)];
     parts.into_iter().filter(|part| part.1 > 0).map(|(name, width)| Wire::new(name, width))

@@ -9,10 +9,10 @@ mod ports;
 
 use std::rc::Rc;
 
-pub use central::{beat_parts, instance_name};
+pub use central::instance_name;
 pub use endpoints::{Admitted, admit};
 pub use links::{CIRCUIT_PLANE, PACKET_PLANE, link_names};
-pub use ports::{StreamPort, StreamPorts};
+pub use ports::{StreamPort, StreamPorts, index_width};
 
 use super::builder::Builder;
 use super::graph::Interface;

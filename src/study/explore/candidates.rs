@@ -2,8 +2,8 @@
 
 use itertools::{Itertools, iproduct};
 
-use crate::design::{Design, Flow, Queuing, Router, Size, Topology};
-use crate::network::Network;
+use crate::design::{Design, Queuing, Router, Size, Topology};
+use crate::system::Interconnect;
 
 /// No switch with more ports than this is tried, unless it is a single bus.
 const MOST_PORTS: usize = 64;
@@ -22,7 +22,7 @@ pub struct Candidate {
 type Choice<T> = (String, T);
 
 /// Each has those keys of the base that its users can see.
-pub fn candidates(base: &Network) -> Vec<Candidate> {
+pub fn candidates(base: &Interconnect) -> Vec<Candidate> {
     let given = &base.design.given;
     let kept = Design {
         name: Some(base.name().into()),
@@ -30,14 +30,17 @@ pub fn candidates(base: &Network) -> Vec<Candidate> {
         ordering: given.ordering,
         loopback: given.loopback,
         reset: given.reset,
-        flows: if given.endpoints.is_empty() { given.flows.clone() } else { numbered_flows(base) },
+        ports: given.ports,
+        endpoints: given.endpoints.clone(),
+        flows: given.flows.clone(),
         broadcast: given.broadcast,
         sideband: given.sideband.clone(),
         ..Design::default()
     };
     let routings = [None, Some("adaptive")];
     let routings = &routings[..if base.design.keep_order { 1 } else { 2 }];
-    let choices = iproduct!(topologies(base.inputs(), base.outputs()), routings, routers());
+    let network = base.topology();
+    let choices = iproduct!(topologies(network.inputs(), network.outputs()), routings, routers());
     let candidates = choices.map(|((kind, topology), routing, (queues, router))| {
         let router = Router { max_packet_length: given.router.max_packet_length, ..router };
         Candidate {
@@ -46,14 +49,6 @@ pub fn candidates(base: &Network) -> Vec<Candidate> {
         }
     });
     candidates.collect()
-}
-
-fn numbered_flows(base: &Network) -> Vec<Flow> {
-    let flow = |source: usize| {
-        let ranges = base.verified.flows.destinations(source).iter();
-        Flow::new([source], ranges.map(|range| range.start..=range.end - 1))
-    };
-    (0..base.inputs()).map(flow).filter(|flow| !flow.to.is_empty()).collect()
 }
 
 fn routers() -> Vec<Choice<Router>> {

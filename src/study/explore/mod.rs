@@ -7,13 +7,13 @@ mod nearest;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Curve, Mean, Rig, Sweep};
+use super::{Curve, Engine, Mean, Rig, Sweep};
 use crate::design;
 use crate::error::Result;
 use crate::fpga::Area;
-use crate::network::Network;
 use crate::plan::Plan;
 use crate::progress::Task;
+use crate::system::Interconnect;
 use crate::traffic::Workload;
 use candidates::{Candidate, candidates};
 pub use nearest::Miss;
@@ -34,11 +34,11 @@ pub struct Limits {
     pub throughput: Option<f64>,
 }
 
-pub type Synthesize<'a> = &'a (dyn Fn(&Network) -> Result<Area> + Sync);
+pub type Synthesize<'a> = &'a (dyn Fn(&Interconnect) -> Result<Area> + Sync);
 
 pub struct Exploration<'a> {
     /// The candidates have its endpoints and its ports.
-    pub base: &'a Network,
+    pub base: &'a Interconnect,
     /// Latency is measured at its rate, which a design must keep up with.
     pub workload: &'a Workload,
     pub seeds: u32,
@@ -72,8 +72,8 @@ impl Design {
         self.latency.map_or(f64::INFINITY, |latency| latency.value)
     }
 
-    fn network(&self) -> Result<Network> {
-        Network::from_design(&self.keys)
+    fn build(&self) -> Result<Interconnect> {
+        Interconnect::elaborate(&self.keys.clone().into())
     }
 }
 
@@ -108,7 +108,7 @@ impl Exploration<'_> {
             return Ok(true);
         }
         let Some(synthesize) = self.synthesize else { return Ok(false) };
-        let count = |it: &mut Design| synthesize(&it.network()?).map(|area| it.area = Some(area));
+        let count = |it: &mut Design| synthesize(&it.build()?).map(|area| it.area = Some(area));
         self.measure("synthesising the front", front, |it| it.area.is_none(), count)
     }
 
@@ -130,8 +130,8 @@ impl Exploration<'_> {
 
     /// `None` for a candidate that is refused, such as a crossbar with virtual channels.
     fn screen(&self, Candidate { name, keys }: Candidate) -> Result<Option<Design>> {
-        let Ok(network) = Network::from_design(&keys) else { return Ok(None) };
-        let estimated_luts = area::estimate(&Plan::new(&network));
+        let Ok(built) = Interconnect::elaborate(&keys.clone().into()) else { return Ok(None) };
+        let estimated_luts = area::estimate(&Plan::new(built.topology()));
         let (saturation, latency) = Default::default();
         let mut design = Design {
             name,
@@ -146,7 +146,7 @@ impl Exploration<'_> {
             let [warmup, cycles] =
                 [self.workload.warmup, self.workload.cycles].map(|it| it.div_ceil(SCREENING));
             let workload = Workload { warmup, cycles, ..self.workload.clone() };
-            let curve = simulate(&network, &workload, 1)?;
+            let curve = simulate(&built, &workload, 1)?;
             design.saturation = curve.saturation;
             design.latency = curve.points[0].latency.filter(|_| {
                 curve.failure.is_none() && curve.saturation.value * SCREENED_DOUBT >= workload.rate
@@ -156,7 +156,7 @@ impl Exploration<'_> {
     }
 
     fn confirm(&self, design: &mut Design) -> Result<()> {
-        let curve = simulate(&design.network()?, self.workload, self.seeds)?;
+        let curve = simulate(&design.build()?, self.workload, self.seeds)?;
         design.saturation = curve.saturation;
         design.latency = curve.latency_at(self.workload.rate).filter(|_| curve.failure.is_none());
         design.is_confirmed = true;
@@ -197,9 +197,8 @@ impl Exploration<'_> {
 }
 
 /// The saturation, and the one point at the workload's rate.
-fn simulate(network: &Network, workload: &Workload, seeds: u32) -> Result<Curve> {
-    let plan = Plan::new(network);
-    let rig = Rig::of_model(&plan)?;
+fn simulate(built: &Interconnect, workload: &Workload, seeds: u32) -> Result<Curve> {
+    let rig = Rig::new(Engine::Model, built, workload)?;
     let sweep = Sweep { rig: &rig, workload, seeds };
     sweep.curve(Some(&[workload.rate]))
 }

@@ -1,17 +1,17 @@
-//! How long a testbench waits.
+//! The testbench's timeouts, in cycles.
 
 use super::tables::Routes;
 use crate::design::checked::Switching;
 use crate::network::Network;
 
-pub struct Patience {
+pub struct Timeouts {
     /// The cycles for which an empty network is watched for stray beats.
     pub settle: usize,
     /// The cycles without progress that count as stuck.
     pub watchdog: usize,
 }
 
-impl Patience {
+impl Timeouts {
     pub fn of(network: &Network) -> Self {
         Self::new(network, Routes::new(&network.verified).longest)
     }

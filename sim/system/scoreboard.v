@@ -1,0 +1,128 @@
+// The reference data and the counts of transfers. The endpoint models call on it by name.
+//
+// What a byte holds follows from its address, so any access to any region can be checked without
+// a memory. Each written byte is also summed by its manager and by its subordinate, and the two
+// sums must agree: that shows a byte that is lost or written twice. Reads have side effects
+// too, so each byte counts the reads that wait for it.
+//
+// Models may call a task at the same moment, and would share its arguments unless it is automatic.
+module flitwright_tb_scoreboard;
+  localparam BYTES = 16381;  // a prime: bytes this far apart share an entry
+
+  integer sent = 0, received = 0, refused = 0;
+  reg [63:0] beats = 0;
+  // For each byte: the reads that wait for it, and when a Wishbone ERR last cut off its transfer.
+  integer readers [0:BYTES-1], abandoned_in [0:BYTES-1];
+  reg [31:0] written_sum = 0, stored_sum = 0;
+
+  integer k;
+  initial for (k = 0; k < BYTES; k = k + 1) {readers[k], abandoned_in[k]} = {32'd0, -32'd1};
+
+  function [31:0] mix(input [31:0] value);
+    begin
+      mix = (value ^ (value >> 16)) * 32'h85ebca6b;
+      mix = (mix ^ (mix >> 13)) * 32'hc2b2ae35;
+      mix = mix ^ (mix >> 16);
+    end
+  endfunction
+
+  function [31:0] digest(input [63:0] address);
+    digest = mix(address[31:0] + address[63:32] * 32'h9e3779b9 + 1);
+  endfunction
+
+  function [7:0] byte_at(input [63:0] address, input is_write);
+    byte_at = digest(address) >> (is_write ? 8 : 0);
+  endfunction
+
+  // One block of 128 bytes in four answers with an error.
+  function is_faulty(input [63:0] address);
+    is_faulty = digest(address >> 7) % 4 == 0;
+  endfunction
+
+  // The address of a burst's beat, as the AXI specification defines it.
+  function [63:0] beat_address(input [63:0] start, input [7:0] len, input [2:0] size,
+      input [1:0] burst, input integer beat);
+    reg [63:0] span;
+    begin
+      span = (len + 64'd1) << size;
+      if (burst == 0 || beat == 0) beat_address = start;
+      else if (burst == 1) beat_address = ((start >> size) + beat) << size;
+      else beat_address = start - start % span + (start + (beat << size)) % span;
+    end
+  endfunction
+
+  task automatic fail(input [8*40-1:0] who, input [8*16-1:0] reason, input [8*64-1:0] what,
+      input [63:0] address);
+    if (!verdict.failed) begin
+      verdict.failed = 1'b1;  // before any other model can get here
+      verdict.fail(reason);
+      $display("%0s: %0s (%0h)", who, what, address);
+    end
+  endtask
+
+  task automatic began;
+    sent = sent + 1;
+  endtask
+
+  task automatic moved(input is_counted);
+    begin
+      control.quiet = 0;
+      if (is_counted && !control.stopping) beats = beats + 1;
+    end
+  endtask
+
+  // The trace has only the first and last cycle of each transfer, for the latency figures.
+  task automatic finished(input integer since, input was_refused);
+    begin
+      received = received + 1;
+      control.quiet = 0;
+      if (was_refused) refused = refused + 1;
+      else if (verdict.trace != 0 && !verdict.finished)
+        $fdisplay(verdict.trace, ",,,%0d,%0d", since, control.cycle);
+    end
+  endtask
+
+  task automatic wrote(input [63:0] address);
+    written_sum = written_sum + digest(address);
+  endtask
+
+  task automatic stored(input [63:0] address);
+    stored_sum = stored_sum + digest(address);
+  endtask
+
+  // A read of the bytes from `at` to the end of its beat begins (1) or ends (-1).
+  task automatic await_bytes(input [63:0] at, input [2:0] size, input integer change);
+    integer n;
+    for (n = 0; n < (1 << size) - at % (1 << size); n = n + 1)
+      readers[(at + n) % BYTES] = readers[(at + n) % BYTES] + change;
+  endtask
+
+  function is_awaited(input [63:0] address);
+    is_awaited = readers[address % BYTES] > 0;
+  endfunction
+
+  task automatic abandon(input [63:0] address);
+    abandoned_in[address % BYTES] = control.cycle;
+  endtask
+
+  // Whether a beat may fail because another transfer's ERR ended its Wishbone cycle.
+  function was_abandoned(input [63:0] at, input [2:0] size, input integer since);
+    integer n;
+    begin
+      was_abandoned = 1'b0;
+      for (n = 0; n < (1 << size) - at % (1 << size); n = n + 1)
+        if (abandoned_in[(at + n) % BYTES] >= since) was_abandoned = 1'b1;
+    end
+  endfunction
+
+  task conclude(input integer span);
+    begin
+      if (sent == 0) fail("testbench", "idle", "nothing was sent: raise the rate or the cycles", 0);
+      if (sent != received)
+        fail("testbench", "stuck", "some transfers never ended", sent - received);
+      if (written_sum != stored_sum)
+        fail("testbench", "lost", "bytes were lost or written twice", 0);
+      verdict.report(sent, received, refused, 0, 0, beats, span);
+    end
+  endtask
+endmodule

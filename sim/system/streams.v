@@ -1,0 +1,68 @@
+// The stream packets in flight. A source numbers its packets, and a packet's contents follow from
+// its source and its number, so only its length and its destinations are stored.
+module flitwright_tb_streams #(
+  parameter ENDPOINTS = 1,
+  parameter CENTRAL = 0,   // 1: the settings decide where packets go
+  parameter ANYWHERE = 0,  // 1: a packet leaves by any one output, whatever its tdest
+  parameter ORDERED = 1,   // 1: the packets of a pair arrive in order
+  parameter LONGEST = 0    // the bits at which the network ends a packet, or 0
+) ();
+  localparam WINDOW = 256;  // the most packets in flight from one source
+
+  reg [ENDPOINTS-1:0] due [0:ENDPOINTS*WINDOW-1];  // the sinks that still wait for a packet
+  reg [63:0] bits [0:ENDPOINTS*WINDOW-1];
+  integer created [0:ENDPOINTS*WINDOW-1];
+  integer oldest [0:ENDPOINTS-1], next [0:ENDPOINTS-1];  // each source's numbers in flight
+
+  // Under central control: this round's connections, and the sources that have yet to use theirs.
+  reg [ENDPOINTS-1:0] connected_sinks [0:ENDPOINTS-1];
+  integer connected_source [0:ENDPOINTS-1];
+  reg [ENDPOINTS-1:0] untested = 0;
+
+  integer k;
+  initial begin
+    for (k = 0; k < ENDPOINTS; k = k + 1) {oldest[k], next[k], connected_source[k]} = 0;
+    disconnect;
+  end
+
+  task disconnect;
+    for (k = 0; k < ENDPOINTS; k = k + 1) connected_sinks[k] = 0;
+  endtask
+
+  function integer slot(input integer source, input integer number);
+    slot = source * WINDOW + number % WINDOW;
+  endfunction
+
+  function [31:0] key(input integer source, input integer number);
+    key = scoreboard.mix(scoreboard.mix(options.seed + source) + number);
+  endfunction
+
+  function packet_bit(input [31:0] packet_key, input [63:0] position);
+    packet_bit = scoreboard.mix(packet_key + position / 32) >> position % 32;
+  endfunction
+
+  // Each copy of a packet counts as a transfer.
+  task automatic add(input integer source, input [ENDPOINTS-1:0] sinks, input [63:0] kept_bits);
+    integer at, sink;
+    begin
+      at = slot(source, next[source]);
+      {due[at], bits[at], created[at]} = {sinks, kept_bits, control.cycle};
+      next[source] = next[source] + 1;
+      untested[source] = 1'b0;
+      if (ANYWHERE) scoreboard.began;
+      else for (sink = 0; sink < ENDPOINTS; sink = sink + 1) if (sinks[sink]) scoreboard.began;
+    end
+  endtask
+
+  task automatic deliver(input integer source, input integer number, input integer sink);
+    integer at;
+    begin
+      at = slot(source, number);
+      if (ANYWHERE) due[at] = 0;
+      else due[at][sink] = 1'b0;
+      while (oldest[source] < next[source] && due[slot(source, oldest[source])] == 0)
+        oldest[source] = oldest[source] + 1;
+      scoreboard.finished(created[at], 1'b0);
+    end
+  endtask
+endmodule
