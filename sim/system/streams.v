@@ -60,9 +60,13 @@ module flitwright_tb_streams #(
       at = slot(source, number);
       if (ANYWHERE) due[at] = 0;
       else due[at][sink] = 1'b0;
-      while (oldest[source] < next[source] && due[slot(source, oldest[source])] == 0)
-        oldest[source] = oldest[source] + 1;
       scoreboard.finished(created[at], 1'b0);
+      // A function call in the loop's condition would crash Verilator 5.006.
+      at = slot(source, oldest[source]);
+      while (oldest[source] < next[source] && due[at] == 0) begin
+        oldest[source] = oldest[source] + 1;
+        at = slot(source, oldest[source]);
+      end
     end
   endtask
 endmodule

@@ -64,6 +64,20 @@ fn each_option_works_across_widths_and_clocks() {
 }
 
 #[test]
+fn streams_with_options_work_beside_buses_and_verilator_takes_their_models() {
+    let project = Project::generated(&format!(
+        "{BROADCAST}\nsideband: {{user_width: 2}}\nendpoints:
+  - {{name: cpu, protocol: axi4_lite, role: manager}}
+  - {{name: ram, protocol: apb, role: subordinate, base: 0, size: 4096}}
+  - {{name: a}}
+  - {{name: b, clock: slow}}"
+    ));
+    storm(&project, "--broadcast 0.3");
+    let lint = "--lint-only --timing -Wno-fatal --top-module noc_tb -f noc.f -f tb/noc_tb.f";
+    project.tool("verilator", &lint.split(' ').collect::<Vec<_>>()).succeeded();
+}
+
+#[test]
 fn a_concentrator_may_not_have_an_output_that_nobody_drains() {
     let said = refusal(&named(CONCENTRATOR, "", "at: 2"));
     assert!(said.contains("may leave by output 1, which has no endpoint"), "{said}");
