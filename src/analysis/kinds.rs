@@ -82,7 +82,7 @@ pub fn next_size(network: &Network) -> Option<NextSize> {
         let (_, sides) = what_grows(&mut topology)?;
         sides[longest] = side;
         let value = sides.iter().join("x");
-        let netlist = topology::with_default_routing(Field::root(&topology)).ok()?;
+        let netlist = topology::with_default_routing(Field::root(&topology), false).ok()?;
         let endpoints = netlist.inputs().max(netlist.outputs());
         let setting = format!("{path}: {value}");
         (endpoints > network.inputs().max(network.outputs()))

@@ -44,7 +44,7 @@ pub struct Network {
 pub(crate) fn build_topology(design: &Settings, problems: &mut Problems) -> Option<Topology> {
     problems.note(combinations::check(design, None))?;
     problems.note(options::check_length(design));
-    topology::elaborate(design, problems)
+    topology::elaborate(design, true, problems)
 }
 
 impl fmt::Debug for Network {
@@ -95,6 +95,37 @@ impl Network {
     /// Proves a topology for these flows. One of a system's planes may have no use for an option
     /// that another plane needs, so it is not refused for that.
     pub(crate) fn prove(
+        draft: &Draft,
+        design: Settings,
+        topology: Topology,
+        flows: Flows,
+        is_plane: bool,
+    ) -> Result<Self> {
+        let is_own = topology.routing == topology.kind.routings[0];
+        let is_table = topology.routing == topology::TABLE;
+        if !(is_table || is_own && topology::is_tabled(&design.given.topology)) {
+            return Self::prove_routes(draft, design, topology, flows, is_plane);
+        }
+        // Tables are balanced for all pairs of one network. For other flows, or for a broadcast,
+        // the plain ones may be the only ones that work, or take fewer channels.
+        let [inputs, outputs] = [&topology.netlist.ingress, &topology.netlist.egress]
+            .map(|links| links.iter().flatten().count());
+        let is_whole = is_table || design.given.topology.top.is_none();
+        let is_as_balanced = is_whole && flows.pair_count() == inputs * outputs;
+        let prove = |it| Self::prove_routes(draft, design.clone(), it, flows.clone(), is_plane);
+        let cost = |proved: &Result<Self>| match proved {
+            Ok(it) => (!it.is_deadlock_free(), it.idle_option().is_some(), it.virtual_channels()),
+            Err(_) => (true, true, usize::MAX),
+        };
+        let balanced = prove(topology);
+        if matches!(cost(&balanced), (false, false, channels) if channels == 1 || is_as_balanced) {
+            return balanced;
+        }
+        let plain = topology::elaborate(&design, false, &mut Problems::default());
+        std::cmp::min_by_key(balanced, prove(plain.expect("it was built before")), cost)
+    }
+
+    fn prove_routes(
         draft: &Draft,
         design: Settings,
         topology: Topology,

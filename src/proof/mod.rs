@@ -41,9 +41,23 @@ pub fn verify(
 ) -> Result<Verified, Undelivered> {
     let (first, last) =
         (channels.unwrap_or(netlist.channels.least), channels.unwrap_or(MAX_CHANNELS as u32));
+    // A cycle among a few destinations rules out a number of channels, without a walk of them all.
+    let sampled =
+        (first < last && walk::has_many_rules(&netlist)).then(|| sample(&netlist, &flows));
+    let least = sampled.and_then(|flows| search(&netlist, &flows, first, last).ok());
+    let first = least.map_or(first, |(usage, _)| usage.channels);
     let (usage, cycle) = search(&netlist, &flows, first, last)?;
     let cycle = cycle.map(|lanes| cycle::explain(&netlist, &flows, usage.channels, &lanes));
     Ok(Verified { netlist, flows, usage, cycle })
+}
+
+/// The flows to about 64 destinations.
+fn sample(netlist: &Netlist, flows: &Flows) -> Flows {
+    let dests = (0..netlist.outputs()).step_by((netlist.outputs() / 64) | 1);
+    Flows::new((0..netlist.inputs()).map(|source| {
+        let permitted = dests.clone().filter(|&dest| flows.permits(source, dest));
+        permitted.map(|dest| dest..dest + 1).collect()
+    }))
 }
 
 /// Adds channels until there is no cycle, or the routing has no use for another.

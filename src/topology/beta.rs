@@ -150,6 +150,6 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
         }
     }
     let mut netlist = builder.finish();
-    table::route(&mut netlist, request.routing, &request.keys)?;
+    table::route(&mut netlist, request.routing, request.balances, &request.keys)?;
     Ok(netlist)
 }

@@ -65,7 +65,7 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
     for (switch, label) in netlist.switches.iter_mut().zip(labels) {
         switch.written_name = Some(label);
     }
-    table::route(&mut netlist, request.routing, &request.keys)?;
+    table::route(&mut netlist, request.routing, request.balances, &request.keys)?;
     Ok(netlist)
 }
 

@@ -32,6 +32,7 @@ pub const HIERARCHY: Kind = Kind {
 const MAX_LEVELS: usize = 5;
 
 fn build(request: &Request) -> Result<Netlist, Problem> {
+    let level = |given| level(given, request.balances);
     let (top, cluster) =
         Problem::both(level(field!(request.keys, top)), level(field!(request.keys, cluster)))?;
     let (clusters, members) = (top.inputs(), cluster.inputs());
@@ -108,9 +109,9 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
     Ok(netlist.drawn_as(Layout::Clusters { top: top.into(), cluster: cluster.into() }))
 }
 
-fn level(given: Field<Option<Box<Topology>>>) -> Result<Netlist, Problem> {
+fn level(given: Field<Option<Box<Topology>>>, balances: bool) -> Result<Netlist, Problem> {
     let node = given.require("{kind: crossbar, size: 4}")?;
-    let netlist = super::with_default_routing(node.with(&**node.value))?;
+    let netlist = super::with_default_routing(node.with(&**node.value), balances)?;
     if netlist.inputs() != netlist.outputs() {
         let cause = format!("`{}` must have as many inputs as outputs", node.name());
         return Err(node.problem(cause).help("give its `size` as one number"));

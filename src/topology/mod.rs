@@ -208,9 +208,19 @@ pub fn read(source: Source) -> error::Result<Draft> {
 }
 
 /// Builds a topology that stands inside another.
-pub fn with_default_routing(keys: Field<design::Topology>) -> Result<Netlist, Problem> {
+pub fn with_default_routing(
+    keys: Field<design::Topology>,
+    balances: bool,
+) -> Result<Netlist, Problem> {
     let kind = Kind::of(&keys)?;
-    (kind.build)(&Request { keys, routing: kind.routings[0], keep_order: true })
+    (kind.build)(&Request { keys, routing: kind.routings[0], keep_order: true, balances })
+}
+
+/// Whether this kind, or one within it, has [`TABLE`] for its default routing, under any name.
+pub fn is_tabled(keys: &design::Topology) -> bool {
+    let is_own = |kind: &Kind| kind.routings[0] == TABLE || kind.name == "shuffle_exchange";
+    let mut levels = keys.top.iter().chain(&keys.cluster);
+    Kind::find(&keys.kind).is_some_and(is_own) || levels.any(|level| is_tabled(level))
 }
 
 /// The `size` for this many endpoints, if it is left out and is just a count for this kind.
@@ -221,20 +231,20 @@ pub fn implied_size(keys: &design::Topology, endpoints: usize) -> Option<usize> 
 }
 
 /// Builds the design's network, or notes why it cannot.
-pub fn elaborate(design: &Settings, problems: &mut Problems) -> Option<Topology> {
+pub fn elaborate(design: &Settings, balances: bool, problems: &mut Problems) -> Option<Topology> {
     let (keys, routing) = (field!(design.keys(), topology), field!(design.keys(), routing).get());
     (!problems.is_misread(&keys)).then_some(())?;
     let kind = problems.note(Kind::of(&keys))?;
     let asked = routing.and_then(|node| problems.note(kind.routing(&node, !design.has_buses())));
     let own = asked.filter(|asked| kind.routings.contains(asked)).unwrap_or(kind.routings[0]);
-    let request = Request { keys, routing: own, keep_order: design.keep_order };
+    let request = Request { keys, routing: own, keep_order: design.keep_order, balances };
     let mut netlist = problems.note((kind.build)(&request))?;
     problems.note(request::check_switches(&netlist, &request))?;
     let faults = Faults::apply(design, &mut netlist, problems)?;
     let routing = asked.unwrap_or(if faults.is_empty() { own } else { TABLE });
     if [TABLE, UP_DOWN].contains(&routing) && (routing != own || !faults.is_empty()) {
         let blame = if asked.is_some() { "routing" } else { "faults" };
-        problems.note(table::route(&mut netlist, routing, &blame.into()))?;
+        problems.note(table::route(&mut netlist, routing, balances, &blame.into()))?;
     }
     Some(Topology { kind, routing, netlist, faults })
 }

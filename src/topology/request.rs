@@ -21,6 +21,8 @@ pub struct Request<'a> {
     pub routing: &'static str,
     /// Whether each pair must keep to one path and, on each link, to one channel.
     pub keep_order: bool,
+    /// Whether routing tables are balanced.
+    pub balances: bool,
 }
 
 impl Request<'_> {

@@ -51,6 +51,6 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
         }
     }
     let mut netlist = network.finish();
-    table::route(&mut netlist, table::TABLE, &field!(request.keys, size))?;
+    table::route(&mut netlist, table::TABLE, request.balances, &field!(request.keys, size))?;
     Ok(netlist)
 }

@@ -88,3 +88,56 @@ fn added_links_are_taken_and_overload_nothing() {
         assert!(carried(&design) >= 0.98 * carried(&mesh), "{size} {added:?}");
     }
 }
+
+/// Tables of this size are balanced in fewer passes, and proved in batches.
+#[test]
+fn large_tables_leave_three_quarters_too() {
+    let design = grid("mesh", "20x20");
+    for (link, channels) in [([9, 10], 1), ([189, 190], 2)] {
+        let faulty = network(&format!("{design}faults: {{links: [{link:?}]}}"));
+        // Dimension order puts 10 * 10 * 20 pairs on the middle link of a row.
+        assert!(2000.0 / peak(&faulty) >= 0.75, "{link:?}");
+        assert_eq!(faulty.virtual_channels(), channels, "{link:?}");
+    }
+}
+
+#[test]
+fn a_proof_in_batches_counts_each_lost_pair() {
+    let design = format!("{}faults: {{links: [[0, 1], [0, 12]]}}", grid("mesh", "12x12"));
+    let error = Network::from_text("noc.yaml", &design, &[]).unwrap_err().to_string();
+    assert!(error.contains(&format!("for {} pairs", 2 * 143)), "{error}");
+}
+
+#[test]
+fn balancing_costs_some_flows_no_channel_and_no_refusal() {
+    let few = "topology: {kind: mesh, size: 3x4}\nfaults: {links: [[1, 4], [3, 4]]}\nflows: [\
+        {from: [1, 3, 4, 6], to: [1, 2, 4, 5, 8, 11]}, {from: 0..2, to: [5, 9]}, \
+        {from: 1, to: [3, 6, 7, 10]}]\n";
+    let broadcast = "topology: {kind: mesh, size: 4x5}\n\
+        faults: {links: [[7, 11], [18, 19], [5, 6]]}\nflows: [{from: [7, 10], to: [0, 2, 15, 19]}]\n\
+        broadcast: true\nrouter: {max_packet_length: 4}";
+    for design in [
+        few,
+        &format!("{few}router: {{virtual_channels: 1}}"),
+        &format!("{few}router: {{switching: circuit}}"),
+        broadcast,
+    ] {
+        assert_eq!(network(design).virtual_channels(), 1, "{design}");
+    }
+}
+
+#[test]
+fn balancing_leaves_a_system_its_use_for_spare_channels() {
+    let manager = |at| format!("{{name: m{at}, protocol: axi4_lite, role: manager, at: {at}}}");
+    let subordinate = |at, base| {
+        let place = format!("at: {at}, base: {base}, size: 4096");
+        format!("{{name: s{at}, protocol: axi4_lite, role: subordinate, {place}}}")
+    };
+    let endpoints = [manager(4), manager(6), manager(1), subordinate(14, 0), subordinate(0, 4096)];
+    let design = format!(
+        "topology: {{kind: shuffle_exchange, size: 16}}\nrouter: {{virtual_channels: 3}}\n\
+        endpoints: [{}]",
+        endpoints.join(", ")
+    );
+    assert_eq!(Project::new(&design).json("check noc.yaml")["virtual_channels"], 3);
+}

@@ -3,7 +3,7 @@
 //! A link's cost rises steeply with its load. One table entry changes at a time, wherever that
 //! lowers the sum of the costs and its turns can be let in. No move raises the highest load.
 
-use super::graph::{Graph, Span, Tree};
+use super::graph::{Graph, NOWHERE, Span, Tree};
 use super::grid::Grid;
 use super::ranked;
 use super::turns::Turns;
@@ -11,14 +11,15 @@ use super::turns::Turns;
 /// The limits on passes, and on steps in each, keep the work in proportion to the tables' size.
 const MAX_PASSES: usize = 24;
 const STEPS_PER_ENTRY: usize = 16;
-/// After so many entries in all, only routes that are still poor get another pass.
+/// After so many entries in all, only routes that are still poor are worked on.
 const AMPLE_ENTRIES: usize = 1 << 20;
 /// The part of a whole grid's throughput below which its routes are poor.
 const FAIR: f64 = 0.8;
 /// The part of the highest load up to which shortcuts may fill a link.
 const LIGHT: f64 = 0.3;
 /// What each pair that moves must save, in parts of its price on the busiest link. The large gains
-/// come first, so that small ones do not bar the turns which they need.
+/// come first, so that small ones do not bar the turns which they need. Large tables cannot
+/// afford the passes that this takes, and skip the first two.
 const LEAST_GAINS: [f64; 4] = [0.5, 0.125, 0.03, 0.008];
 
 /// The routes of `table`. They never need more channels than the ranked ones.
@@ -44,7 +45,8 @@ pub fn routes(graph: &Graph) -> (Vec<Tree>, Turns) {
     if grid.as_ref().is_some_and(Grid::has_shortcuts) {
         best.take_shortcuts();
     }
-    (best.trees, best.turns)
+    let afresh = (!graph.is_large()).then(|| best.turns.afresh(graph, &best.trees));
+    (best.trees, afresh.flatten().unwrap_or(best.turns))
 }
 
 struct Routes<'a> {
@@ -59,10 +61,8 @@ impl<'a> Routes<'a> {
     fn new(graph: &'a Graph, trees: Vec<Tree>, turns: Turns) -> Self {
         let mut loads = vec![0; graph.spans.len()];
         for tree in &trees {
-            let mut flows = graph.sources.clone();
-            for span in graph.downstream(tree) {
-                flows[span.to] += flows[span.from];
-                loads[span.index] += flows[span.from];
+            for (&span, flow) in tree.iter().zip(graph.flows(tree)).filter(|it| *it.0 != NOWHERE) {
+                loads[span as usize] += flow;
             }
         }
         Self { graph, trees, turns, loads }
@@ -75,14 +75,17 @@ impl<'a> Routes<'a> {
     /// Stops early once the busiest link is down to `even`.
     fn balanced(mut self, even: u32, fair: u32) -> Self {
         let cost = |routes: &Self| routes.loads.iter().map(|&load| power(load.into())).sum::<f64>();
-        let (entries, mut stage) = (self.trees.len() * self.graph.switches(), 0);
+        let mut stage = if self.graph.is_large() { 2 } else { 0 };
         for pass in 0..MAX_PASSES {
             let (peak, before) = (self.peak(), cost(&self));
-            let is_spent = pass * entries >= AMPLE_ENTRIES && peak <= fair;
-            let is_done = is_spent || peak <= even;
-            let Some(&least_gain) = LEAST_GAINS.get(stage).filter(|_| !is_done) else { break };
+            let Some(&least_gain) = LEAST_GAINS.get(stage).filter(|_| peak > even) else { break };
             let limits = vec![peak; self.loads.len()];
-            (0..self.trees.len()).for_each(|dest| self.improve(dest, peak, &limits, least_gain));
+            for dest in 0..self.trees.len() {
+                if pass * self.graph.entries() >= AMPLE_ENTRIES && self.peak() <= fair {
+                    return self;
+                }
+                self.improve(dest, peak, &limits, least_gain);
+            }
             stage += usize::from(cost(&self) > 0.97 * before);
         }
         self

@@ -72,6 +72,15 @@ impl Graph {
         self.sources.len()
     }
 
+    pub fn entries(&self) -> usize {
+        self.switches() * self.goals.len()
+    }
+
+    /// Whether routes should be found in few passes, although more would take fewer lanes.
+    pub fn is_large(&self) -> bool {
+        self.entries() > 1 << 17
+    }
+
     /// The span that a tree takes from a switch.
     #[inline]
     pub fn onward(&self, tree: &[u32], switch: usize) -> Option<&Span> {

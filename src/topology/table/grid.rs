@@ -19,6 +19,8 @@ pub struct Grid<'a> {
     graph: &'a Graph,
     /// For each span, its axis and whether it runs backwards. A shortcut has none.
     headings: Vec<Option<(usize, bool)>>,
+    /// For each switch, the spans that leave it along an axis, in the order of their headings.
+    ways: Vec<Vec<&'a Span>>,
     /// For each switch, the sum of its coordinates.
     sums: Vec<usize>,
     /// Switches along the diagonal of the rings.
@@ -79,7 +81,12 @@ impl<'a> Grid<'a> {
         let pairs =
             graph.sources.iter().sum::<u32>() as usize * graph.goals.iter().flatten().count();
         let even_load = (busiest * pairs).div_ceil(switches * switches) as u32;
-        let grid = Self { graph, headings, sums, origins, even_load };
+        let ways = |switch| {
+            let along = graph.leaving(switch).filter(|span| headings[span.index].is_some());
+            along.sorted_by_key(|span| headings[span.index]).collect()
+        };
+        let ways = (0..switches).map(ways).collect();
+        let grid = Self { graph, headings, ways, sums, origins, even_load };
         // Too small or too thin a grid may be there by chance, and is no reason to leave links out.
         (!grid.has_shortcuts() || axis > 1 && switches >= 8).then_some(grid)
     }
@@ -132,11 +139,17 @@ impl<'a> Grid<'a> {
             }
             let is_nearer = |span: &&Span| distances[span.to] < distances[switch];
             ways.clear();
-            ways.extend(graph.leaving(switch).filter(|s| axis(s).is_some()).filter(is_nearer));
-            ways.sort_by_key(|span| self.headings[span.index]);
+            ways.extend(self.ways[switch].iter().copied().filter(is_nearer));
             // Neighbouring destinations take turns at parallel links, and at both ways round a ring.
             let ties = ways.iter().take_while(|span| axis(span) == axis(ways[0])).count();
-            ways[..ties].rotate_left(tie % ties);
+            if ties > 1 {
+                ways[..ties].rotate_left(tie % ties);
+            }
+            if !keeps_order && graph.is_large() && turns.channels > 1 {
+                // Routes that leave their order at once fan out, instead of crowding by the fault.
+                // On one channel their turns would bar the others that balancing needs.
+                ways.sort_by_key(|span| std::cmp::Reverse(axis(span)));
+            }
             for span in ways.iter().take(if keeps_order { 1 } else { usize::MAX }) {
                 let leads_on = graph
                     .onward(tree, span.to)

@@ -3,9 +3,10 @@
 //! A new turn is let in only if the lanes still cannot wait for each other in a cycle. A packet
 //! starts on channel 0.
 
-use itertools::{Itertools, iproduct};
-use petgraph::algo::{has_path_connecting, toposort};
+use itertools::Itertools;
+use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use petgraph::visit::{Dfs, Reversed, Walker};
 
 use super::graph::{Graph, Slope, Span, Tree};
 use crate::design::MAX_CHANNELS;
@@ -129,13 +130,13 @@ impl Turns {
         let (switch, mut undo) = (span.from, Undo::default());
         let before = (tree[switch], known[switch]);
         (tree[switch], known[switch]) = (span.index as u32, 1);
-        let mut lanes = iproduct!(graph.branches(tree, switch), 0..self.channels);
         let is_open = self.follow(graph, tree, known, (span, 0), &mut undo)
-            && lanes.all(|(branch, channel)| {
-                known[branch.from] >> channel & 1 == 0
-                    || self.follow(graph, tree, known, (branch, channel), &mut undo)
+            && graph.branches(tree, switch).all(|branch| {
+                (0..self.channels).all(|channel| {
+                    known[branch.from] >> channel & 1 == 0
+                        || self.follow(graph, tree, known, (branch, channel), &mut undo)
+                })
             });
-        drop(lanes);
         if !is_open {
             for (index, tries, edge) in undo.turns.into_iter().rev() {
                 self.turns[index] =
@@ -146,6 +147,21 @@ impl Turns {
             (tree[switch], known[switch]) = before;
         }
         is_open
+    }
+
+    /// The turns of these trees alone, if they fit. Without those that routes have since given up,
+    /// fewer need a channel above 0.
+    pub fn afresh(&self, graph: &Graph, trees: &[Tree]) -> Option<Self> {
+        let mut turns = Self::none(graph, self.channels);
+        let fits = trees.iter().all(|tree| {
+            let (mut known, mut undo) = (vec![0; graph.switches()], Undo::default());
+            let mut firsts = graph.downstream(tree).into_iter().rev();
+            firsts.all(|span| {
+                graph.sources[span.from] == 0
+                    || turns.follow(graph, tree, &mut known, (span, 0), &mut undo)
+            })
+        });
+        fits.then_some(turns)
     }
 
     /// What is known of a tree whose routes have all been let in.
@@ -198,7 +214,10 @@ impl Turns {
         (0..self.channels).find_map(|onto| {
             let lane = self.lane(to, onto);
             let waits = self.waits.as_mut()?;
-            let closes_cycle = has_path_connecting(&*waits, lane, from, None);
+            // From both ends at once, since in dimension order one of them soon runs out.
+            let onward = Dfs::new(&*waits, lane).iter(&*waits);
+            let back = Dfs::new(&*waits, from).iter(Reversed(&*waits));
+            let closes_cycle = onward.zip(back).any(|ends| ends.0 == from || ends.1 == lane);
             (!closes_cycle).then(|| (onto, waits.add_edge(from, lane, ())))
         })
     }
