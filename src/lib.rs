@@ -4,37 +4,19 @@
 #![allow(clippy::needless_doctest_main, reason = "the examples are whole files")]
 #![warn(missing_docs)]
 
-mod analysis;
 #[doc(hidden)]
 pub mod cli;
 pub mod design;
-mod draw;
-mod error;
-mod fabric;
-mod formal;
-mod fpga;
 mod hardware;
-mod interrupt;
+mod interconnect;
 mod library;
-mod model;
-mod netlist;
 mod network;
-mod output;
-mod plan;
-mod progress;
-mod proof;
-mod report;
-mod route;
-mod sheet;
+mod simulation;
 mod study;
-mod system;
-mod testbench;
-mod text;
-mod tools;
-mod topology;
-mod traffic;
+mod support;
+mod toolchain;
 
 pub use design::Design;
-pub use error::Error;
 pub use library::generate;
 pub use network::Network;
+pub use support::error::Error;

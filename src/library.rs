@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crate::design::{Design, Draft, Source};
-use crate::error::Result;
-use crate::output;
-use crate::system::Interconnect;
-use crate::topology;
+use crate::interconnect::Interconnect;
+use crate::network::topology;
+use crate::support::error::Result;
+use crate::toolchain::output;
 
 /// Proves a design file and writes its folder, as the command `generate` does. Each override is
 /// `KEY=VALUE`, as for `--set`. Returns the design's warnings.

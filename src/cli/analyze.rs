@@ -5,11 +5,11 @@ use serde_json::json;
 
 use super::Outcome;
 use super::design::DesignArgs;
-use crate::analysis::{Analysis, Figure, Traffic, Value};
-use crate::draw::Subject;
-use crate::error::Result;
 use crate::network::Network;
-use crate::traffic::Pattern;
+use crate::simulation::traffic::Pattern;
+use crate::study::analysis::{Analysis, Figure, Traffic, Value};
+use crate::study::draw::Subject;
+use crate::support::error::Result;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright analyze noc.yaml --traffic transpose")]

@@ -6,13 +6,13 @@ use serde_json::{Map, json};
 use super::Outcome;
 use super::design::DesignArgs;
 use crate::design::field;
-use crate::error::Result;
-use crate::fabric::Fabric;
+use crate::hardware::fabric::Fabric;
+use crate::interconnect::Region;
+use crate::interconnect::{Interconnect, Plane};
 use crate::network::Network;
-use crate::system::Region;
-use crate::system::{Interconnect, Plane};
-use crate::text::count;
-use crate::topology::beta::{BETA, Stuck, Wiring};
+use crate::network::topology::beta::{BETA, Stuck, Wiring};
+use crate::support::error::Result;
+use crate::support::text::count;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright check noc.yaml --set topology.size=8x8")]

@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 use super::design::DesignArgs;
 use super::study::{self, FileArgs, StudyArgs};
 use super::{Outcome, say, workload};
-use crate::draw::printable;
-use crate::error::{Error, Result};
-use crate::fpga::{self, Findings, Fit};
+use crate::interconnect::Interconnect;
+use crate::simulation::testbench::senders;
+use crate::simulation::traffic::{Offer, Workload};
+use crate::study::draw::printable;
 use crate::study::{Curve, Rig, Sweep, plot, significant};
-use crate::system::Interconnect;
-use crate::testbench::senders;
-use crate::tools::{Chip, Family};
-use crate::traffic::{Offer, Workload};
+use crate::support::error::{Error, Result};
+use crate::toolchain::fpga::{self, Findings, Fit};
+use crate::toolchain::tools::{Chip, Family};
 
 /// As `synth` has it, so that the two agree.
 const PLACEMENTS: usize = 3;

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::error::{Error, Result};
-use crate::fabric::Pair;
+use crate::hardware::fabric::Pair;
 use crate::network::Network;
-use crate::sheet::Sheet;
-use crate::text::{count, excerpt, fold, read_file, suggest};
-use crate::traffic::Pattern;
+use crate::simulation::traffic::Pattern;
+use crate::support::csv_file::Sheet;
+use crate::support::error::{Error, Result};
+use crate::support::text::{count, excerpt, fold, read_file, suggest};
 
 const FILE_LIMIT_MIB: u64 = 16;
 const COLUMNS: [&str; 2] = ["source", "dest"];

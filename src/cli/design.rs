@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::design::{Draft, Source};
-use crate::error::{Error, Result};
-use crate::system::{Interconnect, Rtl};
-use crate::topology;
+use crate::interconnect::{Interconnect, Rtl};
+use crate::network::topology;
+use crate::support::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct DesignArgs {

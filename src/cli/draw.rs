@@ -8,13 +8,13 @@ use serde_json::json;
 use super::Outcome;
 use super::analyze::TrafficArgs;
 use super::design::DesignArgs;
-use crate::draw::{Drawing, Overlay, Path, Subject, describe_pairs};
-use crate::error::{Error, Result};
-use crate::fabric::{Circuit, Fabric};
+use crate::hardware::fabric::{Circuit, Fabric};
+use crate::interconnect::Interconnect;
 use crate::network::Network;
-use crate::output;
-use crate::system::Interconnect;
-use crate::text::count;
+use crate::study::draw::{Drawing, Overlay, Path, Subject, describe_pairs};
+use crate::support::error::{Error, Result};
+use crate::support::text::count;
+use crate::toolchain::output;
 
 #[derive(clap::Args)]
 #[command(mut_arg("traffic", |arg| arg.help(TRAFFIC_HELP)))]

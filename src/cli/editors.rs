@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Cli, Outcome};
 use crate::design;
-use crate::topology::{KINDS, Kind};
+use crate::network::topology::{KINDS, Kind};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright completions bash > flitwright.bash")]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Finds out before a long run that its files have no folder to go to, or would replace an input.
 pub fn check_files<'a, 'b>(

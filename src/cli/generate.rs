@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::design::DesignArgs;
 use super::{Outcome, check};
-use crate::error::Result;
-use crate::output;
-use crate::text::count;
+use crate::support::error::Result;
+use crate::support::text::count;
+use crate::toolchain::output;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright generate noc.yaml -o build/noc")]

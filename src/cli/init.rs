@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::{Outcome, editors};
 use crate::design::Design;
-use crate::error::{Error, Result};
-use crate::output::Drafts;
-use crate::text::suggest;
-use crate::topology::Kind;
+use crate::network::topology::Kind;
+use crate::support::error::{Error, Result};
+use crate::support::text::suggest;
+use crate::toolchain::output::StagedFiles;
 
 const SCHEMA_FILE: &str = "flitwright.schema.json";
 
@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         let cause = io::Error::new(ErrorKind::AlreadyExists, "File exists; choose another name");
         return Err(Error::writing(path)(cause));
     }
-    let mut drafts = Drafts::default();
+    let mut drafts = StagedFiles::default();
     drafts.add(path, design.as_bytes())?;
     let mut text = format!(
         "wrote {}; `generate` turns it into Verilog, and `simulate` tests it",

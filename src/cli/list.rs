@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Outcome;
-use crate::topology::KINDS;
+use crate::network::topology::KINDS;
 
 pub fn run() -> Outcome {
     let width = KINDS.iter().map(|kind| kind.name.len()).max().unwrap_or(0);

@@ -30,9 +30,9 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use serde_json::{Value, json};
 
-use crate::error::{Error, Result};
-use crate::interrupt;
-use crate::progress::{self, say};
+use crate::support::error::{Error, Result};
+use crate::support::interrupt;
+use crate::support::progress::{self, say};
 
 /// A network-on-chip generator: YAML in, deadlock-free Verilog-2005 out.
 #[derive(Parser)]

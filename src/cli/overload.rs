@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Overload, Value};
-use crate::draw::printable;
-use crate::text::count;
+use crate::study::analysis::{Overload, Value};
+use crate::study::draw::printable;
+use crate::support::text::count;
 
 /// A line for the worst place of each kind. `overloads` has the worst first.
 pub fn describe(overloads: &[Overload]) -> impl Iterator<Item = String> {

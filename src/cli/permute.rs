@@ -11,12 +11,12 @@ use super::design::DesignArgs;
 use super::files::check_distinct;
 use super::{Outcome, connections, say};
 use crate::design::to_identifier;
-use crate::draw::{describe_pairs, printable};
-use crate::error::Result;
-use crate::fabric::{Circuit, Fabric, Pair, Schedule, Settings};
+use crate::hardware::fabric::{Circuit, Fabric, Pair, Schedule, Settings};
 use crate::network::Network;
-use crate::output;
-use crate::text::count;
+use crate::study::draw::{describe_pairs, printable};
+use crate::support::error::Result;
+use crate::support::text::count;
+use crate::toolchain::output;
 
 /// The text names so many collisions. The JSON has them all.
 const COLLISIONS_SHOWN: usize = 16;
@@ -65,8 +65,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     check_distinct(inputs, args.readmemh.iter().chain(&args.header))?;
     let built = args.design.load()?;
     let network = built.streams()?;
-    let fabric = Fabric::of_wiring(&network)?;
-    let schedule = fabric.schedule(&args.pairs(&network)?)?;
+    let fabric = Fabric::of_wiring(network)?;
+    let schedule = fabric.schedule(&args.pairs(network)?)?;
     if !network.is_central() {
         say("note: these settings are for `router: {switching: circuit, control: central}`");
     }

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::Outcome;
 use super::design::DesignArgs;
-use crate::error::Result;
-use crate::formal::{self, CLOCKED, Findings, Gap, Proof, Prover, Verdict};
-use crate::output::{self, File};
-use crate::system::Rtl;
-use crate::text::read_file;
+use crate::interconnect::Rtl;
+use crate::support::error::Result;
+use crate::support::text::read_file;
+use crate::toolchain::formal::{self, CLOCKED, Findings, Gap, Proof, Prover, Verdict};
+use crate::toolchain::output::{self, File};
 
 const RTL_FILE_LIMIT_MIB: u64 = 256;
 

@@ -6,14 +6,14 @@ use super::analyze::TrafficArgs;
 use super::design::DesignArgs;
 use super::draw::{extension, save};
 use super::{Outcome, say, study};
-use crate::analysis::Traffic;
-use crate::error::Result;
-use crate::model::Model;
-use crate::report::{self, Curves};
+use crate::interconnect::Interconnect;
+use crate::simulation::model::Model;
+use crate::simulation::testbench::default_lengths;
+use crate::simulation::traffic::{Offer, Pattern, Workload};
+use crate::study::analysis::Traffic;
+use crate::study::report::{self, Curves};
 use crate::study::{Engine, Rig, Sweep, plot};
-use crate::system::Interconnect;
-use crate::testbench::default_lengths;
-use crate::traffic::{Offer, Pattern, Workload};
+use crate::support::error::Result;
 
 /// A data sheet's sweep is a short one, and only for a network where that takes seconds.
 const CYCLES: u32 = 2000;

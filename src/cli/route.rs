@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::Outcome;
 use super::design::DesignArgs;
-use crate::error::Result;
-use crate::text::count;
+use crate::support::error::Result;
+use crate::support::text::count;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright route noc.yaml 0 5")]
@@ -31,7 +31,7 @@ pub fn run(Args { design, source: from, dest: to }: &Args) -> Result<Outcome> {
         + lanes.iter().map(|lane| network.delay(lane.link)).sum::<usize>();
     let names = switches.iter().map(|&switch| netlist.switches[switch].label()).collect_vec();
     let hops = lanes.iter().filter_map(|&lane| netlist.hop_onto(lane)).collect_vec();
-    let port = |(&switch, hop): (&usize, &crate::route::Hop)| {
+    let port = |(&switch, hop): (&usize, &crate::network::route::Hop)| {
         &netlist.rule_of(switch).outputs[hop.port as usize]
     };
     let ports = switches.iter().zip(&hops).map(port).collect_vec();

@@ -9,17 +9,17 @@ use super::draw::extension;
 use super::files::check_files;
 use super::workload::{self, WorkloadArgs};
 use super::{Outcome, overload, say, study};
-use crate::analysis::{Overload, Value, tidy};
-use crate::draw::{Drawing, Overlay, Subject};
-use crate::error::{Error, Result};
-use crate::model::{Delivery, Measured, Model};
-use crate::output;
+use crate::interconnect::Interconnect;
+use crate::simulation::model::{Delivery, Measured, Model};
+use crate::simulation::testbench::{Driver, Verdict, senders};
+use crate::simulation::traffic::{Backlog, Latency, Offer, Workload};
 use crate::study::Engine;
-use crate::system::Interconnect;
-use crate::testbench::{Driver, Verdict, senders};
-use crate::text::count;
-use crate::tools::{Simulation, Simulator};
-use crate::traffic::{Backlog, Latency, Offer, Workload};
+use crate::study::analysis::{Overload, Value, tidy};
+use crate::study::draw::{Drawing, Overlay, Subject};
+use crate::support::error::{Error, Result};
+use crate::support::text::count;
+use crate::toolchain::output;
+use crate::toolchain::tools::{Simulation, Simulator};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright simulate noc.yaml --traffic transpose --rate 0.2")]

@@ -10,15 +10,15 @@ use super::draw::extension;
 use super::files::check_files;
 use super::workload::{self, OfferArgs};
 use super::{Outcome, say};
-use crate::error::{Error, Result};
-use crate::model::Model;
-use crate::output;
+use crate::interconnect::Interconnect;
+use crate::simulation::model::Model;
+use crate::simulation::testbench::{Driver, default_lengths};
+use crate::simulation::traffic::{MAX_CYCLES, Offer, Pattern, Workload};
 use crate::study::{Curve, Engine, Point, Rig};
-use crate::system::Interconnect;
-use crate::testbench::{Driver, default_lengths};
-use crate::text;
-use crate::tools::Simulator;
-use crate::traffic::{MAX_CYCLES, Offer, Pattern, Workload};
+use crate::support::error::{Error, Result};
+use crate::support::text;
+use crate::toolchain::output;
+use crate::toolchain::tools::Simulator;
 
 /// Measured in a run, and more in proportion for packets of over `SHORT` beats.
 const USUAL_CYCLES: u32 = 5000;

@@ -9,12 +9,13 @@ use serde_json::json;
 use super::design::DesignArgs;
 use super::study::{self, FileArgs, StudyArgs};
 use super::{Outcome, workload};
-use crate::error::{Error, Result};
-use crate::output;
+use crate::interconnect::Interconnect;
+use crate::simulation::traffic::Workload;
 use crate::study::{Curve, Engine, Results, Shard, Sweep, plot};
-use crate::system::Interconnect;
-use crate::text::{count, read_file};
-use crate::traffic::{Workload, mix};
+use crate::support::error::{Error, Result};
+use crate::support::hash::mix;
+use crate::support::text::{count, read_file};
+use crate::toolchain::output;
 
 const MAX_SHARD_MIB: u64 = 256;
 

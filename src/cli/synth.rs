@@ -8,12 +8,14 @@ use serde_json::{Value, json};
 
 use super::design::DesignArgs;
 use super::{Outcome, say};
-use crate::error::{Error, Result};
-use crate::fpga::{self, Area, Board, Findings, Fit, Flow, Pinout, Shortage, Step, Timing};
-use crate::output;
-use crate::text::{count, read_file};
-use crate::tools::nextpnr::Demand;
-use crate::tools::{Chip, Family};
+use crate::support::error::{Error, Result};
+use crate::support::text::{count, read_file};
+use crate::toolchain::fpga::{
+    self, Area, Board, Findings, Fit, Flow, Pinout, Shortage, Step, Timing,
+};
+use crate::toolchain::output;
+use crate::toolchain::tools::nextpnr::Demand;
+use crate::toolchain::tools::{Chip, Family};
 
 const SELF_TEST: &str = "Self-test";
 const PIN_FILE_LIMIT_MIB: u64 = 1;

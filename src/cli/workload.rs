@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::say;
-use crate::analysis::tidy;
-use crate::error::{Error, Result};
+use crate::interconnect::Interconnect;
 use crate::network::Network;
-use crate::route::width_of;
-use crate::sheet::Warn;
-use crate::system::Interconnect;
-use crate::testbench::{Defaults, Driver, senders, vacant_inputs};
-use crate::text::count;
-use crate::traffic::{Lengths, MAX_CYCLES, Matrix, Offer, Pattern, Replay, Workload};
+use crate::network::route::width_of;
+use crate::simulation::testbench::{Defaults, Driver, senders, vacant_inputs};
+use crate::simulation::traffic::{Lengths, MAX_CYCLES, Matrix, Offer, Pattern, Replay, Workload};
+use crate::study::analysis::tidy;
+use crate::support::csv_file::Warn;
+use crate::support::error::{Error, Result};
+use crate::support::text::count;
 
 /// Rates that are meant to add up to 1 may pass it by this much, as in `sim/traffic.v`.
 const ROUNDING: f64 = 0.001;

@@ -8,7 +8,7 @@ use serde_yaml::Value;
 use super::problem::{Detail, Key, Problem};
 use super::reader::NO_NUMBER;
 use super::{Id, MAX_ENDPOINTS, Size, to_value};
-use crate::text::{excerpt, fold, suggest};
+use crate::support::text::{excerpt, fold, suggest};
 
 pub struct Field<'a, T> {
     pub key: Key,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::problem::{Key, Origin};
-use crate::text::{excerpt, fold};
+use crate::support::text::{excerpt, fold};
 
 /// A value, the key that it stands under, and where it was written.
 #[derive(Clone, Debug)]

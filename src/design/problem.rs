@@ -1,6 +1,6 @@
 //! Mistakes in a design, each tied to the key that caused it.
 
-use crate::text::{excerpt, suggest};
+use crate::support::text::{excerpt, suggest};
 
 /// The most mistakes collected from one list, since each costs a search for a suggestion.
 const MOST_IN_A_LIST: usize = 20;

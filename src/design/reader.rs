@@ -11,7 +11,7 @@ use super::node::{Node, Value};
 use super::problem::{Detail, Key, Problem, Problems, unknown_key};
 use super::values::parse_integer;
 use super::{Design, schema};
-use crate::text::{excerpt, fold, suggest};
+use crate::support::text::{excerpt, fold, suggest};
 
 /// Stands in for text that is no number. It is in no key's range, so the check of that range
 /// refuses it, and can say what is wanted.

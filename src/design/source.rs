@@ -11,8 +11,8 @@ use super::node::Node;
 use super::problem::{Detail, Origin, Problem, Problems};
 use super::reader::{self, Kinds};
 use super::{Design, name, yaml};
-use crate::error::{Error, Result};
-use crate::text::{self, MAX_MISTAKES_SHOWN};
+use crate::support::error::{Error, Result};
+use crate::support::text::{self, MAX_MISTAKES_SHOWN};
 
 const MAX_FILE_MIB: u64 = 4;
 /// In bytes. Showing a part of a line takes memory for all of it.

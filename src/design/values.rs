@@ -14,7 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_yaml::Value;
 
 use super::{MAX_CHANNELS, MAX_ENDPOINTS};
-use crate::text::fold;
+use crate::support::text::fold;
 
 pub const AUTO_HELP: &str = "write a number in that range, or `auto` for the fewest that are safe";
 pub const BYTES_HELP: &str = "write it as in `4096`, `0x8000_0000`, `64KiB`, `16MiB` or `2GiB`";

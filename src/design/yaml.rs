@@ -7,7 +7,7 @@ use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, St
 
 use super::node::{Node, Value};
 use super::problem::Origin;
-use crate::text::{excerpt, fold};
+use crate::support::text::{excerpt, fold};
 
 /// These two bound what aliases can expand to.
 const MAX_NODES: usize = 500_000;

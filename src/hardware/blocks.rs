@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::style::Style;
 use crate::design::checked::{Arbiter, Settings, Switching};
-use crate::route::width_of;
+use crate::network::route::width_of;
 
 pub struct Block {
     /// What follows the design's name in the module's.

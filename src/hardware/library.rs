@@ -14,6 +14,9 @@ use super::style::Verilog;
 
 pub type Parameters<'a> = &'a [(&'static str, usize)];
 
+/// A block's ports, for each set of parameters in use.
+type Variants = HashMap<Vec<(&'static str, usize)>, Rc<Interface>>;
+
 pub struct Library {
     pub context: Context,
     contents: RefCell<Contents>,
@@ -23,7 +26,7 @@ pub struct Library {
 struct Contents {
     /// Each block with its Verilog, in dependency order.
     blocks: IndexMap<&'static str, (&'static Block, String)>,
-    interfaces: HashMap<&'static str, HashMap<Vec<(&'static str, usize)>, Rc<Interface>>>,
+    interfaces: HashMap<&'static str, Variants>,
     modules: Vec<Module>,
     /// The modules that may be shared, by the hash of their wiring.
     shared: HashMap<u64, usize>,

@@ -2,8 +2,10 @@
 
 pub mod blocks;
 mod builder;
+pub mod fabric;
 mod graph;
 mod library;
+pub mod plan;
 pub mod plane;
 mod router;
 mod style;

@@ -9,9 +9,9 @@ use petgraph::graph::DiGraph;
 use super::{Network, combinations};
 use crate::design::Problem;
 use crate::design::checked::{Settings, Switching};
-use crate::netlist::{LinkId, Netlist, Rule};
-use crate::route::{Decision, Expr};
-use crate::topology::{Faults, Kind};
+use crate::network::netlist::{LinkId, Netlist, Rule};
+use crate::network::route::{Decision, Expr};
+use crate::network::topology::{Faults, Kind};
 
 /// The switches that a Benes network needs no setting for (Waksman, 1968): the first of the whole,
 /// and the first of each inner network but the innermost.

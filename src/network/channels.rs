@@ -2,9 +2,9 @@
 
 use super::combinations;
 use crate::design::{Problem, Settings};
-use crate::netlist::{Flows, Netlist};
-use crate::proof::{self, Undelivered, Verified};
-use crate::text::count;
+use crate::network::netlist::{Flows, Netlist};
+use crate::network::proof::{self, Undelivered, Verified};
+use crate::support::text::count;
 
 /// Refuses fewer channels than the routing is built on.
 pub fn check_enough(design: &Settings, routing: &str, netlist: &Netlist) -> Result<(), Problem> {

@@ -7,9 +7,9 @@
 use super::Network;
 use crate::design::Problem;
 use crate::design::checked::{Settings, Switching};
-use crate::netlist::{End, LinkId};
-use crate::proof::Verified;
-use crate::topology::gemini;
+use crate::network::netlist::{End, LinkId};
+use crate::network::proof::Verified;
+use crate::network::topology::gemini;
 
 impl Network {
     /// Whether every packet sets up a circuit, so that no beat is ever stored.

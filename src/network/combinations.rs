@@ -4,9 +4,9 @@ use itertools::iproduct;
 
 use crate::design::checked::{Arbiter, Queuing, Switching};
 use crate::design::{self, Problem, Problems, Protocol, Router, Settings, Topology};
-use crate::netlist::Netlist;
-use crate::text::fold;
-use crate::topology::{Kind, picks_path};
+use crate::network::netlist::Netlist;
+use crate::network::topology::{Kind, picks_path};
+use crate::support::text::fold;
 
 /// None of the first features goes with any of the second. Then the reason, and the cure.
 struct Row(&'static [Feature], &'static [Feature], &'static str, &'static str);

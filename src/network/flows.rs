@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::design::{Field, Flow, Id, Problems, Settings, field};
-use crate::netlist::{Flows, Netlist};
+use crate::network::netlist::{Flows, Netlist};
 
 /// Bounds the memory that `flows` can ask for: sources times ranges of destinations.
 const MAX_RANGES: usize = 1 << 22;

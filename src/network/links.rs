@@ -3,8 +3,8 @@
 
 use super::Network;
 use crate::design::Settings;
-use crate::netlist::LinkId;
-use crate::proof::Verified;
+use crate::network::netlist::LinkId;
+use crate::network::proof::Verified;
 
 #[derive(Clone)]
 pub struct LinkSettings {

@@ -6,10 +6,14 @@ mod circuit;
 mod combinations;
 mod flows;
 mod links;
+pub(crate) mod netlist;
 mod options;
+pub(crate) mod proof;
 mod refusal;
+pub(crate) mod route;
 #[cfg(test)]
 mod tests;
+pub(crate) mod topology;
 
 use std::fmt;
 use std::path::Path;
@@ -19,11 +23,11 @@ use itertools::Itertools;
 pub(crate) use central::straight_switches;
 
 use crate::design::{Design, Draft, Problem, Problems, Settings, Source};
-use crate::error::{Error, Result};
-use crate::netlist::{Flows, Netlist};
-use crate::proof::Verified;
-use crate::text::count;
-use crate::topology::{self, Faults, Kind, Pick, Topology};
+use crate::network::netlist::{Flows, Netlist};
+use crate::network::proof::Verified;
+use crate::network::topology::{Faults, Kind, Pick, Topology};
+use crate::support::error::{Error, Result};
+use crate::support::text::count;
 
 /// A network that delivers every permitted packet and, unless its design says `allow_deadlock`,
 /// cannot deadlock.

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::Network;
 use crate::design::checked::{Arbiter, Queuing, Settings};
 use crate::design::{Problem, field};
-use crate::netlist::{End, Lane};
-use crate::proof::Verified;
-use crate::text::count;
-use crate::topology::gemini;
+use crate::network::netlist::{End, Lane};
+use crate::network::proof::Verified;
+use crate::network::topology::gemini;
+use crate::support::text::count;
 
 /// Every input of every switch stores a broadcast.
 const MAX_BROADCAST_LENGTH: usize = 1024;

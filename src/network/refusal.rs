@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use crate::design::{Problem, Settings};
-use crate::netlist::{Lane, Link};
-use crate::proof::{Fate, Undelivered, Verified, Wait};
-use crate::text::count;
-use crate::topology::{Faults, TABLE, UP_DOWN};
+use crate::network::netlist::{Lane, Link};
+use crate::network::proof::{Fate, Undelivered, Verified, Wait};
+use crate::network::topology::{Faults, TABLE, UP_DOWN};
+use crate::support::text::count;
 
 pub fn undelivered(
     design: &Settings,

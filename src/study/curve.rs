@@ -1,8 +1,8 @@
 //! Latency and throughput against the offered rate, over all seeds.
 
+use super::results::Results;
 use super::rig::Sample;
 use super::statistics::Mean;
-use super::sweep::Results;
 
 pub struct Curve {
     pub points: Vec<Point>,

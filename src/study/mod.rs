@@ -1,8 +1,13 @@
-//! Studies made of many runs: load sweeps, their plots, and the search for the best design.
+//! What is learnt from a design: its figures, pictures, data sheet and load sweeps, and the search
+//! for the best one.
 
+pub mod analysis;
 mod curve;
+pub mod draw;
 mod explore;
 mod plot;
+pub mod report;
+mod results;
 mod rig;
 mod saturation;
 mod statistics;
@@ -11,6 +16,7 @@ mod sweep;
 pub use curve::{Curve, Point};
 pub use explore::{Design, Exploration, Limits, Miss};
 pub use plot::plot;
+pub use results::Results;
 pub use rig::{Engine, Rig};
 pub use statistics::{Mean, significant};
-pub use sweep::{Results, Shard, Sweep};
+pub use sweep::{Shard, Sweep};

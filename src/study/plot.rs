@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::curve::{Curve, Point};
 use super::statistics::{Mean, significant};
-use crate::draw::{PATH_COLOURS, printable};
+use crate::study::draw::{PATH_COLOURS, printable};
 
 /// A panel's area for data, and the room to the left of it.
 const WIDTH: f64 = 340.0;

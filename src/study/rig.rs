@@ -4,13 +4,13 @@ use std::iter;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::model::{Delivery, Measured, Model};
+use crate::interconnect::Interconnect;
 use crate::network::Network;
-use crate::system::Interconnect;
-use crate::testbench::{Verdict, senders};
-use crate::tools::{Simulation, Simulator};
-use crate::traffic::{Generator, Latency, Offer, Workload};
+use crate::simulation::model::{Delivery, Measured, Model};
+use crate::simulation::testbench::{Verdict, senders};
+use crate::simulation::traffic::{Generator, Latency, Offer, Workload};
+use crate::support::error::Result;
+use crate::toolchain::tools::{Simulation, Simulator};
 
 /// A network keeps up if in all it delivers no more than this part less than is offered,
 const SHORTFALL: f64 = 0.01;

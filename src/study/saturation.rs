@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::rig::Sample;
-use crate::analysis::tidy;
-use crate::error::Result;
+use crate::study::analysis::tidy;
+use crate::support::error::Result;
 
 /// The search ends when its bounds are within this part of each other.
 const PRECISION: f64 = 0.01;

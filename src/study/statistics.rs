@@ -2,7 +2,7 @@
 
 use distrs::StudentsT;
 
-use crate::analysis::tidy;
+use crate::study::analysis::tidy;
 
 const CONFIDENCE: f64 = 0.95;
 

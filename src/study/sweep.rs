@@ -1,24 +1,21 @@
-//! A sweep's runs: which there are, whose share each is, and putting the shares together.
+//! A sweep's runs: which there are, and which shard has each.
 
-use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
-use serde::{Deserialize, Deserializer, Serialize};
 
 use super::curve::Curve;
+use super::results::{MAX_SHARDS, Results};
 use super::rig::{Rig, Sample};
-use super::saturation::{self, Saturation};
+use super::saturation;
 use super::statistics::significant;
-use crate::analysis::tidy;
-use crate::error::Result;
-use crate::progress::Task;
-use crate::traffic::Workload;
+use crate::simulation::traffic::Workload;
+use crate::support::error::Result;
+use crate::support::progress::Task;
 
 /// The rates that are tried unless others are given, as parts of the saturation rate.
 const USUAL_RATES: [f64; 10] = [0.05, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 1.05, 1.25];
-const MAX_SHARDS: usize = 100_000;
 const COMPLETE: &str = "no run was left to another shard";
 
 /// One of `count` shares of the runs. The first is number 1.
@@ -57,27 +54,6 @@ pub struct Sweep<'a> {
     /// Each run has its own rate and seed. This one's seed is the first.
     pub workload: &'a Workload,
     pub seeds: u32,
-}
-
-/// What some shards of a sweep found. The others' places are empty.
-#[derive(Deserialize, Serialize)]
-pub struct Results {
-    pub shard_count: usize,
-    pub shards: BTreeSet<usize>,
-    #[serde(deserialize_with = "tidy_rates")]
-    pub rates: Vec<f64>,
-    /// For each seed.
-    pub saturations: Vec<Option<Saturation>>,
-    /// For each rate, for each seed.
-    pub samples: Vec<Option<Sample>>,
-    /// Whether the rates are those of the busiest input only. Some stored shards do not say.
-    #[serde(default)]
-    pub is_uneven: bool,
-}
-
-/// A stored shard may hold its rates as they were typed.
-fn tidy_rates<'de, D: Deserializer<'de>>(stored: D) -> Result<Vec<f64>, D::Error> {
-    Ok(Vec::deserialize(stored)?.into_iter().map(tidy).collect())
 }
 
 impl Sweep<'_> {
@@ -147,24 +123,4 @@ fn in_parallel<Job: Send, Found: Send>(
 fn usual_rates(saturation: f64) -> Vec<f64> {
     let saturation = if saturation > 0.0 { saturation } else { 1.0 };
     USUAL_RATES.iter().map(|part| significant(part * saturation, 2).min(1.0)).dedup().collect()
-}
-
-impl Results {
-    /// Adds other shards of the same sweep. False if they are not laid out alike.
-    pub fn absorb(&mut self, other: Self) -> bool {
-        fn fill<T>(places: &mut [Option<T>], from: Vec<Option<T>>) {
-            places.iter_mut().zip(from).for_each(|(place, found)| *place = place.take().or(found));
-        }
-        let layout = |it: &Self| (it.shard_count, it.rates.clone(), it.saturations.len());
-        let is_alike = layout(self) == layout(&other);
-        self.shards.extend(other.shards);
-        self.is_uneven |= other.is_uneven;
-        fill(&mut self.saturations, other.saturations);
-        fill(&mut self.samples, other.samples);
-        is_alike
-    }
-
-    pub fn missing_shards(&self) -> impl Iterator<Item = usize> {
-        (1..=self.shard_count.min(MAX_SHARDS)).filter(|number| !self.shards.contains(number))
-    }
 }

@@ -29,6 +29,7 @@ mod graph;
 mod hardware;
 mod indirect;
 mod interrupt;
+mod layers;
 mod limits;
 mod lint;
 mod manual;

@@ -6,8 +6,8 @@ use super::ports::index_width;
 use crate::hardware::builder::Builder;
 use crate::hardware::graph::{Interface, Signal, Table, Wire};
 use crate::hardware::library::Library;
-use crate::netlist::{Digit, LinkId, Netlist};
-use crate::plan::{Field, Plan, Role};
+use crate::hardware::plan::{Field, Plan, Role};
+use crate::network::netlist::{Digit, LinkId, Netlist};
 
 /// Up to this many destinations, a table splits an index into digits in less logic than a divider.
 const MAX_ADDRESS_TABLE: usize = 256;

@@ -9,12 +9,12 @@ use itertools::Itertools;
 use super::links::stems;
 use super::ports::Packed;
 use crate::design::checked::Settings;
-use crate::fabric::{Fabric, Muxes};
 use crate::hardware::blocks::{ENTRY, EXIT, REGISTER, REGISTERS};
 use crate::hardware::builder::Builder;
+use crate::hardware::fabric::{Fabric, Muxes};
 use crate::hardware::graph::{Interface, Signal, Wire};
 use crate::hardware::library::Library;
-use crate::netlist::{End, LinkId};
+use crate::network::netlist::{End, LinkId};
 
 /// The width of the forward control bits, {valid, stays}, and of the backward, {wanted, held}.
 const CONTROL: usize = 2;

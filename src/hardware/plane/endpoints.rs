@@ -7,9 +7,9 @@ use super::ports::{Packed, index_width};
 use crate::hardware::blocks::{CIRCUIT_INGRESS, INGRESS, LIMITER};
 use crate::hardware::builder::Builder;
 use crate::hardware::graph::{Interface, Signal};
-use crate::netlist::LinkId;
+use crate::hardware::plan::{Plan, Role};
 use crate::network::Network;
-use crate::plan::{Plan, Role};
+use crate::network::netlist::LinkId;
 
 /// A source's handshake, and what decides whether its packet may enter.
 pub struct Admitted {

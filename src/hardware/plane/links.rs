@@ -12,9 +12,9 @@ use crate::hardware::blocks::{
 };
 use crate::hardware::builder::Builder;
 use crate::hardware::graph::{Instance, Interface, Signal};
+use crate::hardware::plan::{Plan, Router};
 use crate::hardware::router::{SEED_BITS, circuit_switch, constant_port, router};
-use crate::netlist::{End, LinkId, Netlist};
-use crate::plan::{Plan, Router};
+use crate::network::netlist::{End, LinkId, Netlist};
 
 /// What the names of a Gemini's links begin with. Those of its circuit switches do too.
 pub const PACKET_PLANE: &str = "packet_";

@@ -17,8 +17,8 @@ pub use ports::{StreamPort, StreamPorts, index_width};
 use super::builder::Builder;
 use super::graph::Interface;
 use super::library::Library;
-use crate::fabric::Fabric;
-use crate::plan::Plan;
+use crate::hardware::fabric::Fabric;
+use crate::hardware::plan::Plan;
 use ports::Packed;
 
 pub fn module(library: &Library, plan: &Plan) -> Rc<Interface> {

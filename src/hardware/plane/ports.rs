@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use crate::design::checked::Options;
-use crate::fabric::Fabric;
 use crate::hardware::builder::Builder;
+use crate::hardware::fabric::Fabric;
 use crate::hardware::graph::{Signal, Wire};
 use crate::network::Network;
-use crate::route::width_of;
+use crate::network::route::width_of;
 
 /// One signal of all sources or of all destinations.
 pub struct StreamPort {

@@ -10,7 +10,7 @@ use crate::hardware::blocks::{
     LINK_SCHEDULER, ONEHOT_MUX, OUTPUT_SELECTOR, REGISTER, VC_ALLOCATOR,
 };
 use crate::hardware::graph::Signal;
-use crate::plan::{Port, Route};
+use crate::hardware::plan::{Port, Route};
 
 impl Router<'_> {
     /// Turns the route at the head of a queue into a request for one target.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Router, net};
 use crate::hardware::graph::{Interface, Signal};
 use crate::hardware::library::Library;
-use crate::plan::{Join, Plan, RouterClass};
+use crate::hardware::plan::{Join, Plan, RouterClass};
 
 const DETAILS: &str = "\n\n\
     It stores nothing but who owns each output. A packet's first beat asks for one, and waits at its\n\

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, HashMap};
 use super::{Router, SEED_BITS, net};
 use crate::hardware::blocks::PRNG;
 use crate::hardware::graph::{Signal, Table, Wire};
-use crate::plan::{InputLane, Route};
-use crate::route::{Expr, Lookup, Op, width_of};
+use crate::hardware::plan::{InputLane, Route};
+use crate::network::route::{Expr, Lookup, Op, width_of};
 
 struct Decoder<'a, 'b> {
     router: &'b mut Router<'a>,

@@ -6,7 +6,7 @@ use super::{Router, handshake, net};
 use crate::design::checked::{Queuing, Switching};
 use crate::hardware::blocks::{ATOMIC_GATE, PACKET_QUEUE, QUEUE, REPLICATOR, VIRTUAL_OUTPUT_QUEUE};
 use crate::hardware::graph::Signal;
-use crate::plan::{FieldSet, InputLane, Plan, Port, RouterClass};
+use crate::hardware::plan::{FieldSet, InputLane, Plan, Port, RouterClass};
 
 /// Flits on their way into a lane's queues.
 #[derive(Clone)]

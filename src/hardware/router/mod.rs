@@ -19,8 +19,8 @@ use super::builder::Builder;
 use super::graph::{Interface, Signal, Table};
 use super::library::Library;
 use crate::design::checked::Options;
-use crate::plan::{Field, FieldSet, Fixed, OutputLane, Plan, Port, RouterClass};
-use crate::route::{RandomBits, width_of};
+use crate::hardware::plan::{Field, FieldSet, Fixed, OutputLane, Plan, Port, RouterClass};
+use crate::network::route::{RandomBits, width_of};
 
 const MEMBERS_NAMED: usize = 8;
 pub const SEED_BITS: usize = RandomBits::WORD_BITS as usize;

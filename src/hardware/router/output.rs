@@ -6,7 +6,7 @@ use crate::hardware::blocks::{
     ARBITER, CHANNEL_MUX, MUX, PAIR_ARBITER, PRIORITY_ARBITER, WEIGHTED_ARBITER,
 };
 use crate::hardware::graph::Signal;
-use crate::plan::{Join, OutputLane, Port};
+use crate::hardware::plan::{Join, OutputLane, Port};
 
 impl Router<'_> {
     pub(super) fn output(&mut self, port: &Port) {

@@ -5,8 +5,8 @@ use super::{Router, handshake, net};
 use crate::design::checked::Queuing;
 use crate::hardware::blocks::{BUSES, SHARED_BUFFER};
 use crate::hardware::graph::Signal;
-use crate::plan::{FieldSet, OutputLane, Port};
-use crate::route::width_of;
+use crate::hardware::plan::{FieldSet, OutputLane, Port};
+use crate::network::route::width_of;
 
 impl Router<'_> {
     fn slots(&self) -> usize {

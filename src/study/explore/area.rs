@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::design::checked::Queuing;
-use crate::plan::{FieldSet, InputLane, Plan, Port, RouterClass};
+use crate::hardware::plan::{FieldSet, InputLane, Plan, Port, RouterClass};
 
 #[derive(Clone, Copy)]
 enum Part {

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use crate::design::{Design, Queuing, Router, Size, Topology};
-use crate::system::Interconnect;
+use crate::interconnect::Interconnect;
 
 /// No switch with more ports than this is tried, unless it is a single bus.
 const MOST_PORTS: usize = 64;

@@ -9,12 +9,12 @@ use rayon::prelude::*;
 
 use super::{Curve, Engine, Mean, Rig, Sweep};
 use crate::design;
-use crate::error::Result;
-use crate::fpga::Area;
-use crate::plan::Plan;
-use crate::progress::Task;
-use crate::system::Interconnect;
-use crate::traffic::Workload;
+use crate::hardware::plan::Plan;
+use crate::interconnect::Interconnect;
+use crate::simulation::traffic::Workload;
+use crate::support::error::Result;
+use crate::support::progress::Task;
+use crate::toolchain::fpga::Area;
 use candidates::{Candidate, candidates};
 pub use nearest::Miss;
 

@@ -1,0 +1,118 @@
+//! From a design to its endpoints and its proved planes.
+
+use std::sync::Arc;
+
+use super::layout::Layout;
+use super::plane::{self, MessageClass, Plane};
+use super::{Endpoint, Interconnect, Rtl, checks, entries, flows, shortfalls};
+use crate::design::{Draft, Ports, Problems, Settings, field};
+use crate::network::topology::{Topology, implied_size};
+use crate::network::{Network, build_topology};
+use crate::support::error::Result;
+
+impl Interconnect {
+    /// Elaborates and lowers a design, for `then`. A name that clashes in the Verilog is refused,
+    /// but one from the file's stem gets a prefix.
+    pub fn lowered<T>(draft: &Draft, then: impl FnOnce(Rtl) -> Result<T>) -> Result<T> {
+        let interconnect = Self::elaborate(draft)?;
+        let (rtl, other) = (interconnect.lower(), format!("noc_{}", interconnect.name()));
+        match rtl.check_name() {
+            Ok(()) => then(rtl),
+            Err(_) if draft.is_named_by_stem => {
+                let mut renamed = draft.clone();
+                (renamed.design.name, renamed.is_named_by_stem) = (Some(other), false);
+                Self::lowered(&renamed, then)
+            }
+            Err(cause) => {
+                Err(draft.error(interconnect.problem("name", cause).help(format!("try `{other}`"))))
+            }
+        }
+    }
+
+    pub fn elaborate(draft: &Draft) -> Result<Self> {
+        if draft.design.system_key().is_none() {
+            return Ok(Network::elaborate(draft)?.into());
+        }
+        let mut problems = draft.mistakes.clone();
+        let mut design = Settings::new(&draft.design, &mut problems);
+        let Some(Placed { topology, endpoints, reach, address_width }) =
+            Placed::new(&mut design, &mut problems).filter(|_| problems.is_empty())
+        else {
+            return Err(draft.error(problems));
+        };
+        if design.given.ports == Some(Ports::Packed) {
+            let flows = MessageClass::Streams.flows(&endpoints, &reach, topology.netlist.inputs());
+            return Ok(Network::prove(draft, design, topology, flows, false)?.into());
+        }
+        let layout = Layout::new(design.data_width, address_width, &endpoints, &reach);
+        let shortfalls = shortfalls::find(design.data_width, &endpoints, &reach, &layout);
+        let planes = Vec::new();
+        let mut whole =
+            Self { design, address_width, endpoints, planes, reach, layout, shortfalls };
+        checks::sizes(&whole).map_err(|problem| draft.error(problem))?;
+        whole.planes = plane::prove_all(&whole, draft, &topology)?;
+        Ok(whole)
+    }
+}
+
+/// A network with packed ports is an interconnect of one plane.
+impl From<Network> for Interconnect {
+    fn from(network: Network) -> Self {
+        Self {
+            design: network.design.clone(),
+            address_width: 0,
+            endpoints: Vec::new(),
+            reach: Vec::new(),
+            layout: Layout::new(network.design.data_width, 0, &[], &[]),
+            shortfalls: Vec::new(),
+            planes: vec![Plane { class: MessageClass::Streams, network }],
+        }
+    }
+}
+
+/// The endpoints, checked against each other and against the topology.
+struct Placed {
+    topology: Topology,
+    endpoints: Vec<Endpoint>,
+    reach: Vec<Vec<usize>>,
+    address_width: usize,
+}
+
+impl Placed {
+    /// Gives the design its endpoints' names, and a `size` if it leaves that to them.
+    fn new(design: &mut Settings, problems: &mut Problems) -> Option<Self> {
+        let list = field!(design.keys(), endpoints);
+        let listed = entries::read_all(&list, design.data_width, problems);
+        let address_width = field!(design.keys(), address_width).integer_or(8..=64, 32);
+        let address_width = problems.note(address_width);
+        let Some((listed, address_width)) = listed.zip(address_width) else {
+            // The topology has mistakes of its own to tell, unless it waits for its size.
+            if implied_size(&design.given.topology, 1).is_none() {
+                build_topology(design, problems);
+            }
+            return None;
+        };
+
+        let needed = listed.iter().map(|endpoint| endpoint.index + 1).max();
+        if let Some(size) = needed.and_then(|needed| implied_size(&design.given.topology, needed)) {
+            Arc::make_mut(&mut design.given).topology.size = Some(size.into());
+        }
+        let topology = build_topology(design, problems)?;
+        let netlist = &topology.netlist;
+        let all = 0..netlist.inputs().max(netlist.outputs());
+        let endpoints = match listed.is_empty() {
+            true => all.map(|index| entries::plain(index, design.data_width)).collect(),
+            false => listed,
+        };
+        design.endpoint_names = endpoints.iter().map(|it| (it.index, it.name.clone())).collect();
+
+        let findings = [
+            checks::indices(design, &endpoints, netlist),
+            checks::widths(design, &endpoints),
+            checks::map(design, &endpoints, address_width),
+        ];
+        problems.note_all(findings.into_iter())?;
+        let reach = flows::reach(design, &endpoints, netlist, problems)?;
+        Some(Self { topology, endpoints, reach, address_width })
+    }
+}

@@ -1,0 +1,220 @@
+//! Checks the entries of `endpoints`, and makes endpoints of them.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use super::endpoint::{Endpoint, Region, Role, Traits};
+use super::protocol;
+use crate::design::{
+    self, BYTES_HELP, Field, MAX_ENDPOINTS, MAX_ID_WIDTH, Problem, Problems, Protocol, field,
+};
+use crate::support::text::{excerpt, fold};
+
+type Entry<'a> = Field<'a, design::Endpoint>;
+
+const MAX_NAME: usize = 32;
+
+/// A stream endpoint with nothing of its own but a name, as `ports: named` asks for.
+pub fn plain(index: usize, data_width: usize) -> Endpoint {
+    Endpoint {
+        name: format!("ep{index}"),
+        group: "ep".into(),
+        protocol: Protocol::Stream,
+        traits: protocol::of(Protocol::Stream).traits(),
+        role: Role::Stream,
+        index,
+        data_width,
+        clock: None,
+        id_width: 0,
+        pipelined: false,
+        in_flight: 1,
+        is_placed: true,
+        entry: "ports".into(),
+    }
+}
+
+/// Checks the list, and gives each endpoint its index. `None` if a problem was noted.
+pub fn read_all(
+    list: &Field<Vec<design::Endpoint>>,
+    data_width: usize,
+    problems: &mut Problems,
+) -> Option<Vec<Endpoint>> {
+    let (mut endpoints, mut is_sound) = (Vec::new(), !problems.is_misread(list));
+    for entry in list.items() {
+        let is_whole = !problems.is_misread(&entry);
+        match is_whole.then(|| problems.note(read_entry(&entry, data_width))).flatten() {
+            Some(read) => endpoints.extend(read),
+            None => is_sound = false,
+        }
+        if endpoints.len() > MAX_ENDPOINTS {
+            let cause = format!("there are over {MAX_ENDPOINTS} endpoints, the limit");
+            problems.push(entry.problem(cause).help("list fewer"));
+            return None;
+        }
+        if problems.are_many() {
+            return None;
+        }
+    }
+    is_sound.then_some(())?;
+    problems.note(check_names(&endpoints).and_then(|()| assign_indices(&mut endpoints)))?;
+    Some(endpoints)
+}
+
+fn read_entry(entry: &Entry, network_width: usize) -> Result<Vec<Endpoint>, Problem> {
+    let (given, name, protocol) = (entry.value, field!(entry, name), entry.value.protocol);
+    let group = if given.name.is_empty() { Err(name.missing("cpu")) } else { identifier(&name) }?;
+    let traits = protocol::of(protocol).traits();
+    let role = read_role(entry, traits)?;
+    let pipelined = traits.has_pipelined_mode && given.pipelined.unwrap_or(true);
+    let is_subordinate = matches!(role, Role::Subordinate(_));
+    let (has_ids, queues) = (traits.has_bursts, pipelined && is_subordinate);
+    for (key, is_given, applies, to) in [
+        (
+            "role",
+            given.role.is_some(),
+            traits.is_bus,
+            "an endpoint with a memory-mapped `protocol`",
+        ),
+        ("base", given.base.is_some(), is_subordinate, "a subordinate"),
+        ("size", given.size.is_some(), is_subordinate, "a subordinate"),
+        ("id_width", given.id_width.is_some(), has_ids, "`protocol: axi4`"),
+        ("pipelined", given.pipelined.is_some(), traits.has_pipelined_mode, "`protocol: wishbone`"),
+        ("in_flight", given.in_flight.is_some(), queues, "a pipelined Wishbone subordinate"),
+    ] {
+        if is_given && !applies {
+            let cause = format!("`{key}` has no meaning for `{group}`");
+            return Err(entry
+                .join(&key.into())
+                .problem(cause)
+                .help(format!("it is only for {to}")));
+        }
+    }
+    let id_width = field!(entry, id_width).integer_or(1..=MAX_ID_WIDTH, 4)?;
+    let first = Endpoint {
+        name: group.clone(),
+        group,
+        protocol,
+        traits,
+        role,
+        index: 0,
+        data_width: read_width(entry, traits, network_width)?,
+        clock: field!(entry, clock).get().as_ref().map(identifier).transpose()?,
+        id_width: if has_ids { id_width } else { 0 },
+        pipelined,
+        in_flight: field!(entry, in_flight).get().map_or(Ok(1), |it| power_of_two(&it, 1..=16))?,
+        is_placed: !given.at.is_empty(),
+        entry: entry.key.clone(),
+    };
+    let count = field!(entry, count).integer_or(1..=MAX_ENDPOINTS, 1)?;
+    let indices = read_indices(&field!(entry, at), count)?;
+    let copy = |(number, index): (usize, usize)| {
+        let mut endpoint = Endpoint { index, ..first.clone() };
+        endpoint.name.extend(given.count.map(|_| number.to_string()));
+        if let Role::Subordinate(region) = &mut endpoint.role {
+            let offset = region.size() * number as u128;
+            *region = Region { base: region.base + offset, last: region.last + offset };
+        }
+        endpoint
+    };
+    Ok(indices.into_iter().enumerate().map(copy).collect())
+}
+
+fn read_role(entry: &Entry, traits: &Traits) -> Result<Role, Problem> {
+    if !traits.is_bus {
+        return Ok(Role::Stream);
+    }
+    let role = field!(entry, role).require("subordinate")?;
+    match role.value {
+        design::Role::Manager if !traits.can_manage => Err(role
+            .problem(format!("an {} manager is not built", traits.name.to_uppercase()))
+            .help("a manager may speak `axi4`, `axi4_lite` or `wishbone`")),
+        design::Role::Manager => Ok(Role::Manager),
+        _ => {
+            let base = bytes(&field!(entry, base).require("0x8000_0000")?, 0)?;
+            let size = bytes(&field!(entry, size).require("64KiB")?, 1)?;
+            Ok(Role::Subordinate(Region { base, last: base + size - 1 }))
+        }
+    }
+}
+
+/// Left out, it is the network's width, or the nearest that the protocol allows.
+fn read_width(entry: &Entry, traits: &Traits, network_width: usize) -> Result<usize, Problem> {
+    let widths = traits.widths.clone();
+    match field!(entry, data_width).get() {
+        None => Ok(network_width.clamp(*widths.start(), *widths.end())),
+        Some(node) if !traits.is_bus => node.integer(widths),
+        Some(node) => power_of_two(&node, widths),
+    }
+}
+
+fn power_of_two(node: &Field<usize>, range: RangeInclusive<usize>) -> Result<usize, Problem> {
+    let (low, high) = range.clone().into_inner();
+    node.integer(range).ok().filter(|number| number.is_power_of_two()).ok_or_else(|| {
+        node.must_be(&format!("a power of two from {low} to {high}")).help(format!("try {high}"))
+    })
+}
+
+/// `at` is the first of a row of indices, or a list of them all.
+fn read_indices(at: &Field<Vec<usize>>, count: usize) -> Result<Vec<usize>, Problem> {
+    let indices = at.items().map(|index| index.integer(0..=MAX_ENDPOINTS - 1));
+    match indices.collect::<Result<Vec<_>, _>>()? {
+        all if all.len() == count => Ok(all),
+        row if row.len() <= 1 => Ok((row.first().copied().unwrap_or(0)..).take(count).collect()),
+        _ => Err(at.must_be(&format!("one index, or a list of {count}")).help("see `count`")),
+    }
+}
+
+fn bytes(bytes: &Field<u128>, least: u128) -> Result<u128, Problem> {
+    let wrong = || bytes.must_be(&format!("a number of bytes from {least} to 2^64"));
+    let number = Some(*bytes.value).filter(|number| (least..=1 << 64).contains(number));
+    number.ok_or_else(|| wrong().help(BYTES_HELP))
+}
+
+/// A name that can begin a port, a C macro or a linker region.
+fn identifier(node: &Field<String>) -> Result<String, Problem> {
+    let name = node.value;
+    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_word && name.len() <= MAX_NAME && fold(name) != "all" {
+        return Ok(name.to_owned());
+    }
+    let help = format!(
+        "use up to {MAX_NAME} letters, digits and `_`, with a letter first; `all` is taken"
+    );
+    Err(node.problem(format!("`{}` cannot be used as a name", excerpt(name))).help(help))
+}
+
+/// Case does not tell names apart in C macros, nor on every file system.
+fn check_names(endpoints: &[Endpoint]) -> Result<(), Problem> {
+    let mut taken = HashSet::new();
+    let goes_on =
+        |_: &Endpoint, next: &Endpoint| !matches!(&next.name[next.group.len()..], "" | "0");
+    for group in endpoints.chunk_by(goes_on) {
+        let counted = (group[0].name != group[0].group).then_some(&group[0].group);
+        for name in counted.into_iter().chain(group.iter().map(|endpoint| &endpoint.name)) {
+            if !taken.insert(name.to_ascii_lowercase()) {
+                let problem = group[0].problem("name", format!("the name `{name}` is used twice"));
+                return Err(
+                    problem.help("names must differ in more than case; `count` adds 0, 1, ...")
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Endpoints without `at` take the lowest free indices, in order.
+fn assign_indices(endpoints: &mut [Endpoint]) -> Result<(), Problem> {
+    let mut taken = HashMap::new();
+    for endpoint in endpoints.iter().filter(|endpoint| endpoint.is_placed) {
+        let Endpoint { name, index, .. } = endpoint;
+        if let Some(other) = taken.insert(*index, name.clone()) {
+            let cause = format!("`{other}` and `{name}` are both at {index}");
+            return Err(endpoint.problem("at", cause).help("give each its own index"));
+        }
+    }
+    let free = (0..).filter(|index| !taken.contains_key(index));
+    let unplaced = endpoints.iter_mut().filter(|endpoint| !endpoint.is_placed);
+    unplaced.zip(free).for_each(|(endpoint, index)| endpoint.index = index);
+    Ok(())
+}

@@ -1,0 +1,194 @@
+//! What any design describes: one or more proved networks, the planes, and for named endpoints the
+//! hardware that adapts each one's protocol, width and clock to them.
+
+mod adapter;
+mod checks;
+mod elaborate;
+mod endpoint;
+mod entries;
+mod field;
+mod flows;
+mod layout;
+mod plane;
+mod protocol;
+mod shortfalls;
+mod top;
+
+use itertools::Itertools;
+
+pub use endpoint::{Endpoint, Region, Role};
+pub use plane::{MessageClass, Plane};
+pub use top::Rtl;
+
+use crate::design::{Problem, Settings};
+use crate::network::Network;
+use crate::support::error::{Error, Result};
+use crate::support::text::{count, suggest};
+use layout::Layout;
+
+#[derive(Clone)]
+pub struct Interconnect {
+    pub design: Settings,
+    pub address_width: usize,
+    /// Empty if the ports are packed.
+    pub endpoints: Vec<Endpoint>,
+    pub planes: Vec<Plane>,
+    /// For each endpoint, those that it sends packets or requests to.
+    reach: Vec<Vec<usize>>,
+    layout: Layout,
+    /// Where the hardware does less than the design suggests.
+    pub shortfalls: Vec<String>,
+}
+
+impl Interconnect {
+    pub fn name(&self) -> &str {
+        &self.design.name
+    }
+
+    /// Whether each endpoint has ports of its own. If not, the one plane is the top module.
+    pub fn has_named_ports(&self) -> bool {
+        !self.endpoints.is_empty()
+    }
+
+    pub fn virtual_channels(&self) -> usize {
+        self.planes.iter().map(|plane| plane.network.virtual_channels()).max().unwrap_or(1)
+    }
+
+    pub fn is_deadlock_free(&self) -> bool {
+        self.planes.iter().all(|plane| plane.network.is_deadlock_free())
+    }
+
+    pub fn warnings(&self) -> Vec<&String> {
+        let of_planes = self.planes.iter().flat_map(|plane| plane.network.warnings());
+        of_planes.unique().chain(&self.shortfalls).collect()
+    }
+
+    /// The pairs of a source and a destination, or of a manager and a subordinate.
+    pub fn pair_count(&self) -> usize {
+        let outward = self
+            .planes
+            .iter()
+            .filter(|it| matches!(it.class, MessageClass::Streams | MessageClass::Reads));
+        outward.map(|plane| plane.network.verified.flows.pair_count()).sum()
+    }
+
+    /// Any plane: all have the same topology.
+    pub fn topology(&self) -> &Network {
+        &self.planes[0].network
+    }
+
+    /// The one plane, unless there are managers and subordinates.
+    pub fn streams(&self) -> Result<&Network> {
+        self.planes.iter().exactly_one().map(|plane| &plane.network).map_err(|_| {
+            let name = self.name();
+            Error::Input(format!(
+                "`{name}` has managers and subordinates, and this is only for streams"
+            ))
+        })
+    }
+
+    /// One line on what this is.
+    pub fn summary(&self) -> String {
+        if !self.has_named_ports() {
+            return self.topology().summary();
+        }
+        let roles =
+            [("manager", "manager"), ("subordinate", "subordinate"), ("stream", "stream endpoint")];
+        let roles = roles.into_iter().filter_map(|(role, noun)| {
+            let number = self.endpoints.iter().filter(|each| each.role_name() == role).count();
+            (number > 0).then(|| count(number, noun))
+        });
+        let (kind, manner) = (self.topology().kind.name, self.topology().manner());
+        let (name, width) = (self.name(), self.design.data_width);
+        format!("{name}: {kind} of {}, {manner}, {width}-bit data", roles.format(", "))
+    }
+
+    /// The clocks besides the network's.
+    pub fn clocks(&self) -> Vec<&str> {
+        self.endpoints.iter().filter_map(|endpoint| endpoint.clock.as_deref()).unique().collect()
+    }
+
+    /// The top module's clock ports, each with its reset port. The network's come first.
+    pub fn all_clock_ports(&self) -> Vec<[String; 2]> {
+        let clocks = [None].into_iter().chain(self.clocks().into_iter().map(Some));
+        clocks.map(|clock| self.clock_ports(clock)).collect()
+    }
+
+    /// The same for one clock. `None` is the network's.
+    pub fn clock_ports(&self, clock: Option<&str>) -> [String; 2] {
+        let side = clock.map_or(String::new(), |clock| format!("{clock}_"));
+        [format!("{side}clk"), format!("{side}{}", self.design.reset.port())]
+    }
+
+    /// Each subordinate's name and addresses, lowest first.
+    pub fn regions(&self) -> Vec<(&str, Region)> {
+        let regions = self.endpoints.iter().filter_map(|it| Some((it.name.as_str(), it.region()?)));
+        regions.sorted_by_key(|(_, region)| region.base).collect()
+    }
+
+    /// The names of the endpoints that one sends to.
+    pub fn target_names(&self, index: usize) -> Vec<&str> {
+        self.targets(index).map(|target| target.name.as_str()).collect()
+    }
+
+    /// The plane and the indices for packets between two endpoints, given by name or by index.
+    /// From a manager they are reads, and to one the data that it reads.
+    pub fn journey(&self, from: &str, to: &str) -> Result<(&Network, usize, usize)> {
+        if !self.has_named_ports() {
+            let number = |word: &str| {
+                let cause = "is no number, and packed ports have no names";
+                word.parse().map_err(|_| Error::Input(format!("`{}` {cause}", word.escape_debug())))
+            };
+            return Ok((self.topology(), number(from)?, number(to)?));
+        }
+        let (from, to) = (self.find(from)?, self.find(to)?);
+        let class = match from.role {
+            Role::Stream => MessageClass::Streams,
+            Role::Manager => MessageClass::Reads,
+            Role::Subordinate(_) => MessageClass::ReadResponses,
+        };
+        let network = &self.plane(class).network;
+        if network.check_pair(from.index, to.index).is_ok() {
+            return Ok((network, from.index, to.index));
+        }
+        Err(Error::Input(format!(
+            "nothing goes from the {} `{}` to the {} `{}`: `flows`, `loopback` and their roles decide",
+            from.role_name(),
+            from.name,
+            to.role_name(),
+            to.name
+        )))
+    }
+
+    fn find(&self, word: &str) -> Result<&Endpoint> {
+        let is_it = |each: &&Endpoint| each.name == word || word.parse() == Ok(each.index);
+        self.endpoints.iter().find(is_it).ok_or_else(|| {
+            let names = self.endpoints.iter().map(|each| each.name.as_str()).collect_vec();
+            let shown = word.escape_debug();
+            Error::Input(format!("there is no endpoint `{shown}`; {}", suggest(word, &names)))
+        })
+    }
+
+    fn plane(&self, class: MessageClass) -> &Plane {
+        let plane = self.planes.iter().find(|plane| plane.class == class);
+        plane.expect("every endpoint is in some flow, so its planes exist")
+    }
+
+    /// The endpoints that one sends to.
+    pub fn targets(&self, index: usize) -> impl Iterator<Item = &Endpoint> + Clone {
+        self.reach[index].iter().map(|&target| &self.endpoints[target])
+    }
+
+    /// The endpoints that send to one.
+    fn senders(&self, index: usize) -> impl Iterator<Item = &Endpoint> + Clone {
+        senders(&self.reach, index).map(|sender| &self.endpoints[sender])
+    }
+
+    fn problem(&self, key: &str, cause: String) -> Problem {
+        self.design.problem_at(&[key], cause)
+    }
+}
+
+fn senders(reach: &[Vec<usize>], index: usize) -> impl Iterator<Item = usize> + Clone {
+    reach.iter().positions(move |targets| targets.binary_search(&index).is_ok())
+}

@@ -1,0 +1,45 @@
+//! APB, for subordinates.
+
+use super::{Protocol, Traits};
+use crate::hardware::Signal;
+use crate::hardware::blocks::APB_PHASES;
+use crate::interconnect::adapter::{Adapter, Capacity};
+
+pub struct Apb;
+
+impl Protocol for Apb {
+    fn traits(&self) -> &'static Traits {
+        &Traits { name: "apb", widths: 8..=32, can_manage: false, model: "apb", ..Traits::BUS }
+    }
+
+    fn adapt(&self, adapter: &mut Adapter) {
+        let paths = adapter.subordinate(false, Capacity { converter: 1, crossing: [2, 2] });
+        adapter.in_own_clock(|adapter| {
+            let width = adapter.endpoint.data_width;
+            let bus = adapter.shared_bus(&paths, Signal::zeros(width / 8), 3);
+            let module = &mut adapter.module;
+            for (signal, value) in [
+                ("psel", &bus.stb),
+                ("pwrite", &bus.we),
+                ("paddr", &bus.address),
+                ("pprot", &bus.prot),
+                ("pstrb", &bus.lanes),
+                ("pwdata", &bus.data),
+            ] {
+                module.emit(signal, value);
+            }
+            let (penable, prdata) = (module.output("penable", 1), module.input("prdata", width));
+            module.assign(bus.read_data, prdata);
+            module.assign(bus.stall, Signal::zeros(1));
+            let ports = [
+                ("psel_i", bus.stb),
+                ("penable_o", penable),
+                ("pready_i", module.input("pready", 1)),
+                ("pslverr_i", module.input("pslverr", 1)),
+                ("ack_o", bus.ack),
+                ("err_o", bus.err),
+            ];
+            module.instantiate(&APB_PHASES, "phases", &[], ports);
+        });
+    }
+}

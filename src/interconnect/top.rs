@@ -1,0 +1,138 @@
+//! Lowering an interconnect: its planes, and around them an adapter for each named endpoint.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::adapter::Adapter;
+use super::{Interconnect, MessageClass, protocol};
+use crate::hardware::blocks::Context;
+use crate::hardware::plan::Plan;
+use crate::hardware::plane::{self, StreamPort, StreamPorts};
+use crate::hardware::{Builder, Domain, Hardware, Interface, Library, Port, Signal, Wire};
+
+/// An interconnect, lowered.
+pub struct Rtl<'a> {
+    pub interconnect: &'a Interconnect,
+    /// One for each plane.
+    pub plans: Vec<Plan<'a>>,
+    pub hardware: Hardware,
+    /// For each named endpoint, its ports without its name.
+    pub ports: Vec<Vec<Port>>,
+}
+
+/// The top module, as it is built.
+struct Top<'a> {
+    module: Builder<'a>,
+    domains: HashMap<Option<&'a str>, Domain>,
+    /// The net at each plane's port for each index.
+    taps: HashMap<(usize, &'a str, usize), Signal>,
+}
+
+impl Interconnect {
+    pub fn lower(&self) -> Rtl<'_> {
+        let library = Library::new(Context::new(&self.design, self.topology().short_packet()));
+        let plans = self.planes.iter().map(|plane| Plan::new(&plane.network)).collect_vec();
+        let planes = plans.iter().map(|plan| plane::module(&library, plan)).collect_vec();
+        let ports = if self.has_named_ports() { self.top(&library, &planes) } else { Vec::new() };
+        Rtl { interconnect: self, plans, hardware: library.finish(), ports }
+    }
+
+    /// The module around the planes. Returns each endpoint's ports.
+    fn top(&self, library: &Library, modules: &[Rc<Interface>]) -> Vec<Vec<Port>> {
+        let planes =
+            self.planes.iter().map(|it| (it.class, StreamPorts::new(&it.network))).collect_vec();
+        let mut module = Builder::new(library);
+        let clocks = [None].into_iter().chain(self.clocks().into_iter().map(Some));
+        let domains: HashMap<_, _> =
+            clocks.map(|it| (it, module.clock_ports(self.clock_ports(it)))).collect();
+        module.domain = domains[&None].clone();
+        let mut top = Top { module, domains, taps: HashMap::new() };
+        let adapters = (0..self.endpoints.len()).map(|it| Adapter::new(library, self, &planes, it));
+        let ports = adapters.map(|adapter| top.add_endpoint(adapter)).collect();
+        for (interface, (class, ports)) in modules.iter().zip(&planes) {
+            let fields = self.layout.fields(*class).into_iter().map(|it| it.0);
+            top.module.comment(format!("tdata is {{{}}}.", fields.format(", ")));
+            top.add_plane(*class, interface.clone(), ports);
+        }
+        library.add(top.module.finish(self.name().into(), format!("System {}.", self.summary())));
+        ports
+    }
+}
+
+impl Rtl<'_> {
+    /// Why the top module cannot have its name, if it cannot.
+    pub fn check_name(&self) -> Result<(), String> {
+        let (name, cause) = (
+            self.interconnect.name(),
+            "is also the name of one of the signals or functions in the Verilog",
+        );
+        if self.hardware.hides_top() { Err(format!("`{name}` {cause}")) } else { Ok(()) }
+    }
+
+    /// The top module's ports, besides clocks and resets.
+    pub fn data_ports(&self) -> &[Port] {
+        &self.hardware.top().ports[2 * self.interconnect.all_clock_ports().len()..]
+    }
+}
+
+impl<'a> Top<'a> {
+    /// Returns the ports that the endpoint gives the top module.
+    fn add_endpoint(&mut self, mut adapter: Adapter<'a>) -> Vec<Port> {
+        let (endpoint, name, library) =
+            (adapter.endpoint, &adapter.endpoint.name, self.module.library);
+        protocol::of(endpoint.protocol).adapt(&mut adapter);
+        let module_name = format!("{}_endpoint_{name}", library.context.style.prefix);
+        let about = format!("Joins `{name}`, and any endpoint just like it, to the network.");
+        let interface = library.share(adapter.module.finish(module_name, about));
+
+        self.module.comment(format!(
+            "Endpoint `{name}`: {} at index {}.",
+            endpoint.kind(),
+            endpoint.index
+        ));
+        let mut instance = self.module.instance(interface.clone(), format!("{name}_endpoint"));
+        self.domains[&endpoint.clock.as_deref()].drive(&mut instance, "own_clk_i");
+        let mut outside = Vec::new();
+        for Port { wire, is_input } in
+            &interface.ports[if endpoint.clock.is_some() { 4 } else { 2 }..]
+        {
+            let signal = &wire.name[..wire.name.len() - "_i".len()];
+            let net = Signal::net(format!("{name}_{signal}"), wire.width);
+            instance.connect(&wire.name, &net);
+            if let Some(tap) = adapter.taps.iter().find(|tap| tap.port == wire.name) {
+                self.taps.insert((tap.class as usize, tap.plane_port, endpoint.index), net);
+            } else {
+                self.module.port(format!("{name}_{signal}"), wire.width, *is_input);
+                outside.push(Port { wire: Wire::new(signal, wire.width), is_input: *is_input });
+            }
+        }
+        self.module.add(instance, []);
+        outside
+    }
+
+    fn add_plane(&mut self, class: MessageClass, interface: Rc<Interface>, ports: &StreamPorts) {
+        let mut instance = self.module.instance(interface, format!("{}_plane", class.name()));
+        for port @ StreamPort { wire, is_input, each, .. } in &ports.0 {
+            if !port.is_per_endpoint() {
+                instance.connect(&wire.name, &self.module.port(&wire.name, wire.width, *is_input));
+                continue;
+            }
+            let taps = (0..wire.width / each)
+                .map(|at| (at, self.taps.get(&(class as usize, &*wire.name, at))));
+            let taps = taps.collect_vec();
+            let parts =
+                taps.chunk_by(|a, b| a.1.is_none() && b.1.is_none()).map(|run| match run[0] {
+                    (_, Some(net)) => net.clone(),
+                    _ if *is_input => Signal::zeros(run.len() * each),
+                    (at, None) => Signal::net(
+                        format!("{}_{}_idle{at}", class.name(), wire.name),
+                        run.len() * each,
+                    ),
+                });
+            instance.connect(&wire.name, &Signal::pack(parts));
+        }
+        self.module.add(instance, []);
+    }
+}

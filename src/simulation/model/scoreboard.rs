@@ -1,0 +1,153 @@
+//! A record of each packet in flight, and the checks on what comes out.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use super::datapath::Flit;
+
+/// A row of a trace.
+#[derive(Clone, Copy)]
+pub struct Delivery {
+    pub packet: Packet,
+    pub delivered: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Packet {
+    /// The packets sent before it. The copies of a broadcast share that of the first.
+    pub serial: u64,
+    pub source: u32,
+    pub dest: u32,
+    pub length: u32,
+    pub created: u32,
+}
+
+/// A reason, as the testbench has them, and what happened.
+pub type Fault = (&'static str, String);
+
+pub struct Scoreboard {
+    /// Each input's packets in flight, from old to young.
+    flying: Vec<VecDeque<Packet>>,
+    /// The packet that is coming out of each output, and its beats so far.
+    arriving: Vec<(u32, u32)>,
+    keeps_order: bool,
+    /// Whether a packet is for whichever output gives it.
+    pub exits_anywhere: bool,
+    pub sent: u64,
+    pub received: u64,
+    pub flushed: u64,
+}
+
+impl Scoreboard {
+    pub fn new(inputs: usize, outputs: usize, keeps_order: bool) -> Self {
+        let (flying, arriving) = (vec![VecDeque::new(); inputs], vec![(0, 0); outputs]);
+        Self {
+            flying,
+            arriving,
+            keeps_order,
+            exits_anywhere: false,
+            sent: 0,
+            received: 0,
+            flushed: 0,
+        }
+    }
+
+    pub fn add(&mut self, packet: Packet) {
+        self.flying[packet.source as usize].push_back(packet);
+        self.sent += 1;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sent == self.received + self.flushed
+    }
+
+    /// A reset empties the network.
+    pub fn flush(&mut self) {
+        self.flying.iter_mut().for_each(VecDeque::clear);
+        self.arriving.fill((0, 0));
+        self.flushed = self.sent - self.received;
+    }
+
+    pub fn oldest(&self) -> Option<&Packet> {
+        self.flying.iter().filter_map(VecDeque::front).min_by_key(|packet| packet.serial)
+    }
+
+    pub fn packet_of(&self, flit: &Flit) -> Option<&Packet> {
+        self.flying[usize::from(flit.source)].iter().find(|packet| packet.has(flit))
+    }
+
+    /// An output has taken a flit. Gives the packet that this completes, if any.
+    pub fn take(&mut self, dest: usize, flit: &Flit) -> Result<Option<Packet>, Fault> {
+        let (serial, beats) = &mut self.arriving[dest];
+        if (*beats > 0) & (*serial != flit.serial) {
+            return Err(self.fault("interleaving", dest, flit, "before the last packet has ended"));
+        }
+        (*serial, *beats) = (flit.serial, *beats + 1);
+        if !flit.is_last {
+            return Ok(None);
+        }
+        let beats = std::mem::take(beats);
+        let flying = &mut self.flying[usize::from(flit.source)];
+        if self.exits_anywhere {
+            flying.iter_mut().filter(|it| it.has(flit)).for_each(|it| it.dest = dest as u32);
+        }
+        let mut for_here = flying.iter().enumerate().filter(|(_, it)| it.dest as usize == dest);
+        let (reason, why) = match for_here.clone().find(|(_, packet)| packet.has(flit)) {
+            None if flying.iter().any(|packet| packet.has(flit)) && !flit.is_broadcast => {
+                ("destination", "though it is for another")
+            }
+            None => ("unexpected", "though it is not on its way there"),
+            Some((_, packet)) if beats < packet.length => ("loss", "with beats missing"),
+            Some((_, packet)) if beats > packet.length => ("duplicate", "with beats too many"),
+            Some((index, _))
+                if self.keeps_order
+                    && !self.exits_anywhere
+                    && for_here.any(|(older, _)| older < index) =>
+            {
+                ("order", "before an older one of its pair, which was lost or overtaken")
+            }
+            Some((index, _)) => {
+                self.received += 1;
+                return Ok(flying.remove(index));
+            }
+        };
+        Err(self.fault(reason, dest, flit, why))
+    }
+
+    #[cold]
+    fn fault(&self, reason: &'static str, dest: usize, flit: &Flit, why: &str) -> Fault {
+        (reason, format!("output {dest} gives {} {why}", self.name(flit)))
+    }
+
+    pub fn name(&self, flit: &Flit) -> String {
+        let unknown = || format!("packet {} from input {}", flit.serial, flit.source);
+        self.packet_of(flit).map_or_else(unknown, Packet::to_string)
+    }
+}
+
+impl Packet {
+    fn has(&self, flit: &Flit) -> bool {
+        self.serial as u32 == flit.serial
+    }
+}
+
+impl fmt::Display for Packet {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { serial, source, dest, length, created } = self;
+        write!(
+            formatter,
+            "packet {serial} ({source} -> {dest}, length {length}, created in cycle {created})"
+        )
+    }
+}
+
+impl Delivery {
+    pub const COLUMNS: &str = "source,dest,length,created,delivered";
+}
+
+impl fmt::Display for Delivery {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Packet { source, dest, length, created, .. } = self.packet;
+        write!(formatter, "{source},{dest},{length},{created},{}", self.delivered)
+    }
+}

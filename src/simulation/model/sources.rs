@@ -1,0 +1,168 @@
+//! The inputs: `sim/sources.v`, with the limiter and the ingress that stand behind each.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::mem;
+
+use super::datapath::{Flit, Sent};
+use super::scoreboard::{Packet, Scoreboard};
+use crate::network::Network;
+use crate::network::netlist::Flows;
+use crate::simulation::traffic::{self, Generator, Random, Workload, chance};
+use crate::support::error::Result;
+
+pub struct Sources<'a> {
+    flows: &'a Flows,
+    ignores_dest: bool,
+    generator: Generator<'a>,
+    random: Random,
+    pause: u32,
+    broadcast: u32,
+    longest: u32,
+    /// The packet that each input sends next, and how many inputs have one.
+    next: Vec<Option<traffic::Packet>>,
+    with_next: usize,
+    /// The idle ones among those, by the cycle in which they begin it.
+    due: BinaryHeap<Reverse<(u32, u32)>>,
+    sending: Vec<Option<Sending>>,
+    busy: usize,
+    /// Refused packets that ended in this cycle, and in the last: `route_error` comes a cycle late.
+    errors: [u64; 2],
+    pub refused: u64,
+}
+
+#[derive(Clone)]
+struct Sending {
+    flit: Flit,
+    beats_left: u32,
+    /// Those of them that the network will keep.
+    kept_left: u32,
+    is_refused: bool,
+    is_valid: bool,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(network: &'a Network, workload: &'a Workload) -> Result<Self> {
+        let options = &network.design.options;
+        let mut generator = Generator::new(&network.verified, workload)?;
+        let next: Vec<_> = (0..network.inputs()).map(|source| generator.next(source)).collect();
+        let mut sources = Self {
+            flows: &network.verified.flows,
+            ignores_dest: network.netlist().exits_anywhere,
+            generator,
+            random: Random::new(workload.seed),
+            pause: chance(workload.pause),
+            broadcast: chance(workload.broadcast_share(network)),
+            longest: options.max_packet_length.map_or(u32::MAX, |length| length as u32),
+            with_next: next.iter().flatten().count(),
+            next,
+            due: BinaryHeap::new(),
+            sending: vec![None; network.inputs()],
+            busy: 0,
+            errors: [0; 2],
+            refused: 0,
+        };
+        sources.restart(0);
+        Ok(sources)
+    }
+
+    /// Drops the packets that are under way. The next may begin in cycle `from`.
+    pub fn restart(&mut self, from: u32) {
+        self.sending.fill(None);
+        (self.busy, self.errors) = (0, [0; 2]);
+        self.due.clear();
+        (0..self.next.len()).for_each(|source| self.queue_up(source, from));
+    }
+
+    fn queue_up(&mut self, source: usize, from: u32) {
+        let due = |packet: &traffic::Packet| Reverse((packet.cycle.max(from), source as u32));
+        self.due.extend(self.next[source].as_ref().map(due));
+    }
+
+    pub fn has_more(&self) -> bool {
+        self.with_next > 0
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.busy > 0 || self.errors[1] > 0
+    }
+
+    /// An input that is in the middle of a packet.
+    pub fn first_busy(&self) -> Option<(usize, &Flit)> {
+        let mut sending = self.sending.iter().enumerate();
+        sending.find_map(|(source, sending)| Some((source, &sending.as_ref()?.flit)))
+    }
+
+    pub fn is_waiting_to_begin(&self, packet: &Packet) -> bool {
+        let sending = self.sending[packet.source as usize].as_ref();
+        sending.is_some_and(|it| it.flit.is_first && it.flit.serial == packet.serial as u32)
+    }
+
+    /// Begins a packet that is due, if there is one, and gives its input.
+    pub fn begin_one(&mut self, cycle: u32, scoreboard: &mut Scoreboard) -> Option<usize> {
+        self.due.peek().filter(|Reverse((due, _))| *due <= cycle)?;
+        let source = self.due.pop()?.0.1 as usize;
+        let traffic::Packet { cycle: created, dest, length, .. } =
+            mem::replace(&mut self.next[source], self.generator.next(source))?;
+        self.with_next -= usize::from(self.next[source].is_none());
+
+        let dest = if self.ignores_dest { 0 } else { dest };
+        let permitted = self.flows.destinations(source);
+        let is_broadcast =
+            !permitted.is_empty() && self.random.happens(self.broadcast, b'b', source, created);
+        let is_accepted = is_broadcast || self.flows.permits(source, dest as usize);
+        let (serial, kept) =
+            (scoreboard.sent, if is_accepted { length.min(self.longest) } else { 0 });
+        let to = |dest| Packet { serial, source: source as u32, dest, length: kept, created };
+        if is_broadcast {
+            permitted.iter().cloned().flatten().for_each(|dest| scoreboard.add(to(dest as u32)));
+        } else if is_accepted {
+            scoreboard.add(to(dest));
+        }
+        let flit = Flit {
+            serial: serial as u32,
+            source: source as u16,
+            dest: dest as u16,
+            is_first: true,
+            is_last: false,
+            is_broadcast,
+            note: 0,
+        };
+        let is_refused = kept < length;
+        self.sending[source] =
+            Some(Sending { flit, beats_left: length, kept_left: kept, is_refused, is_valid: true });
+        self.busy += 1;
+        Some(source)
+    }
+
+    /// One cycle of an input. `None` if it has no packet, or waits for the network.
+    pub fn send(&mut self, source: usize, cycle: u32, is_ready: bool) -> Option<Sent> {
+        let sending = self.sending[source].as_mut()?;
+        sending.is_valid =
+            sending.is_valid || !self.random.happens(self.pause, b'p', source, cycle);
+        if !sending.is_valid {
+            return Some(Sent { flit: None, stays_awake: true });
+        }
+        if !is_ready {
+            return None;
+        }
+        let flit = Flit { is_last: sending.kept_left == 1, ..sending.flit };
+        let flit = (sending.kept_left > 0).then_some(flit);
+        sending.kept_left = sending.kept_left.saturating_sub(1);
+        sending.beats_left -= 1;
+        (sending.is_valid, sending.flit.is_first) = (false, false);
+        let stays_awake = sending.beats_left > 0;
+        if !stays_awake {
+            self.errors[0] += u64::from(sending.is_refused);
+            self.sending[source] = None;
+            self.busy -= 1;
+            self.queue_up(source, cycle + 1);
+        }
+        Some(Sent { flit, stays_awake })
+    }
+
+    pub fn end_cycle(&mut self) {
+        self.refused += self.errors[1];
+        self.errors = [0, self.errors[0]];
+    }
+}

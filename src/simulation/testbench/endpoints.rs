@@ -1,0 +1,128 @@
+//! The driver that puts a model from `sim/system/` on each named endpoint.
+
+use itertools::Itertools;
+
+use super::packets::{Bundles, SINK, SOURCE, sideband_width};
+use super::{Instance, Parts, mask};
+use crate::hardware::plane::index_width;
+use crate::hardware::syntax::concat;
+use crate::interconnect::{Endpoint, Role, Rtl};
+use crate::simulation::traffic::Workload;
+use crate::support::error::Result;
+
+pub(super) fn parts(rtl: &Rtl, workload: &Workload) -> Result<Parts> {
+    let interconnect = rtl.interconnect;
+    let mut parts = Parts {
+        instances: vec![Instance::of("system/control"), Instance::of("system/scoreboard")],
+        helpers: &["system/picker", "system/prng", "system/store", "system/watch"],
+        // Some are slower than the network's and some faster, and none is a multiple of another.
+        half_periods: &[50, 73, 31, 113, 47, 59],
+        watchdog: 20_000,
+        ..Parts::default()
+    };
+    for (nth, [clock, _]) in interconnect.all_clock_ports().iter().enumerate() {
+        let reset = Instance::of("system/reset").named(format!("{clock}_resetter"));
+        parts.instances.push(clocked(reset.set("UNTIL", 700 + 400 * (nth % 3)), clock));
+    }
+    let network = interconnect.topology();
+    if network.is_central() {
+        let (loader, _) = parts.add_rounds(network, workload, "system/loader")?;
+        parts.instances.push(clocked(loader, "clk"));
+    }
+    if interconnect.endpoints.iter().any(|it| it.role == Role::Stream) {
+        let (design, netlist) = (&interconnect.design, network.netlist());
+        let beats = design.options.max_packet_length.unwrap_or(0);
+        parts.instances.push(Instance::of("system/streams").sized(&[
+            ("ENDPOINTS", network.inputs().max(network.outputs())),
+            ("CENTRAL", network.is_central().into()),
+            ("ANYWHERE", netlist.exits_anywhere.into()),
+            ("ORDERED", (!netlist.has_choice()).into()),
+            ("LONGEST", beats * (design.data_width + sideband_width(design))),
+        ]));
+    }
+    for (nth, endpoint) in interconnect.endpoints.iter().enumerate() {
+        let [clock, _] = interconnect.clock_ports(endpoint.clock.as_deref());
+        let models = match endpoint.role {
+            Role::Stream => stream_models(rtl, nth),
+            _ => vec![bus_model(rtl, nth)],
+        };
+        for model in models {
+            let role = model.path.rsplit('_').next().unwrap_or_default();
+            let instance = format!("{}_{role}", endpoint.name);
+            let model = model.named(instance);
+            let model = model.set("NAME", format!("\"{}\"", endpoint.name));
+            parts.instances.push(clocked(model.set("INDEX", endpoint.index), &clock));
+        }
+    }
+    Ok(parts)
+}
+
+fn clocked(instance: Instance, clock: &str) -> Instance {
+    instance.connect("clk", clock).connect("reset", format!("{clock}_reset"))
+}
+
+/// A source if the network has an input at its index, and a sink if it has an output.
+fn stream_models(rtl: &Rtl, nth: usize) -> Vec<Instance> {
+    let (interconnect, network) = (rtl.interconnect, rtl.interconnect.topology());
+    let Endpoint { name, index, data_width, .. } = &interconnect.endpoints[nth];
+    let [id, dest] = [network.inputs(), network.outputs()].map(index_width);
+    let model = |path, bundles: Bundles| {
+        let model =
+            Instance::of(path).set("WIDTH", data_width + sideband_width(&interconnect.design));
+        bundles.iter().fold(model, |model, (port, signals)| {
+            let has = |signal: &&&str| rtl.ports[nth].iter().any(|it| it.wire.name == **signal);
+            let found = signals.iter().filter(has).map(|it| format!("{name}_{it}")).collect_vec();
+            let signal = match *port {
+                _ if !found.is_empty() => concat(found),
+                "tid" => format!("{id}'d0"),
+                "route_error" => "1'b0".into(),
+                _ => String::new(),
+            };
+            model.connect(port, signal)
+        })
+    };
+    let targets = interconnect.targets(nth).map(|it| it.index).collect_vec();
+    let permitted = mask(1 << dest, |index| targets.contains(&index));
+    let source =
+        model("system/stream_source", SOURCE).set("DEST", dest).set("PERMITTED", permitted);
+    let sink = model("system/stream_sink", SINK).set("ID", id);
+    let both = [(source, network.inputs()), (sink, network.outputs())];
+    both.into_iter().filter(|(_, count)| index < count).map(|(model, _)| model).collect()
+}
+
+/// The model that drives a bus endpoint, with the parameters that its protocol needs.
+fn protocol_model(endpoint: &Endpoint) -> Instance {
+    let mut model =
+        Instance::of(&format!("system/{}_{}", endpoint.traits.model, endpoint.role_name()));
+    if endpoint.traits.has_bursts {
+        model = model.sized(&[("ID", endpoint.id_width), ("BURSTS", 1)]);
+    }
+    if endpoint.traits.has_pipelined_mode {
+        model = model.set("PIPELINED", u8::from(endpoint.pipelined));
+    }
+    model
+}
+
+fn bus_model(Rtl { interconnect, ports, .. }: &Rtl, nth: usize) -> Instance {
+    let endpoint = &interconnect.endpoints[nth];
+    let model = ports[nth]
+        .iter()
+        .map(|port| &port.wire.name)
+        .fold(protocol_model(endpoint), |model, port| {
+            model.connect(port, format!("{}_{port}", endpoint.name))
+        });
+    let model = model.set("ADDRESS", interconnect.address_width);
+    let model = model.set("SIZE", (endpoint.data_width / 8).ilog2());
+    let hex = |address: u128| format!("64'h{address:x}");
+    if let Some(region) = endpoint.region() {
+        return model.set("BASE", hex(region.base)).set("LAST", hex(region.last));
+    }
+    let rows = interconnect.targets(nth).filter_map(|target| {
+        let region = target.region()?;
+        Some(
+            [region.base, region.last, region.in_words(target.data_width).last].map(hex).join(", "),
+        )
+    });
+    let rows = rows.collect_vec();
+    model.set("REGIONS", rows.len()).set("MAP", format!("{{{}}}", rows.join(", ")))
+}

@@ -1,0 +1,154 @@
+//! The driver of a packet network, and how it is connected to packed or to named ports.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::lanes::Lanes;
+use super::tables::{self, Routes};
+use super::{Instance, Parts, Timeouts, mask, vacant_inputs};
+use crate::design::checked::Settings;
+use crate::hardware::Wire;
+use crate::hardware::plane::{StreamPort, StreamPorts, index_width};
+use crate::hardware::syntax::pack;
+use crate::interconnect::Rtl;
+use crate::network::Network;
+
+/// A driver's port, and the design's signals that it joins for each endpoint, highest first. The
+/// sideband is checked as more bits of the payload.
+pub type Bundles = &'static [(&'static str, &'static [&'static str])];
+
+pub const SOURCE: Bundles = &[
+    ("tvalid", &["s_axis_tvalid"]),
+    ("tready", &["s_axis_tready"]),
+    ("tlast", &["s_axis_tlast"]),
+    ("tdata", &["s_axis_tkeep", "s_axis_tuser", "s_axis_tdata"]),
+    ("tdest", &["s_axis_tdest"]),
+    ("tbroadcast", &["s_axis_tbroadcast"]),
+    ("route_error", &["route_error"]),
+];
+pub const SINK: Bundles = &[
+    ("tvalid", &["m_axis_tvalid"]),
+    ("tready", &["m_axis_tready"]),
+    ("tlast", &["m_axis_tlast"]),
+    ("tdata", &["m_axis_tkeep", "m_axis_tuser", "m_axis_tdata"]),
+    ("tid", &["m_axis_tid"]),
+];
+
+pub fn sideband_width(design: &Settings) -> usize {
+    design.options.keep_width + design.options.user_width
+}
+
+impl Parts {
+    /// Adds an instance whose ports are vectors with a part for each index of the network.
+    pub(super) fn add_packed(&mut self, rtl: &Rtl, mut instance: Instance, bundles: Bundles) {
+        let interconnect = rtl.interconnect;
+        let ports = StreamPorts::new(interconnect.topology()).0;
+        let names: HashMap<_, _> =
+            interconnect.endpoints.iter().map(|it| (it.index, &it.name)).collect();
+        let mut part = |port: &StreamPort, index: usize| match names.get(&index) {
+            Some(name) => format!("{name}_{}", port.wire.name),
+            None if names.is_empty() => port.of(index),
+            None if port.is_input => {
+                let unused = Wire::new(format!("{}_{index}", port.wire.name), port.each);
+                self.wires.push(unused.to_string());
+                unused.name
+            }
+            None => format!("{}'d0", port.each),
+        };
+        for (name, signals) in bundles {
+            let find = |signal: &&str| ports.iter().find(|port| port.wire.name == *signal);
+            let signal = match signals.iter().rev().filter_map(find).collect_vec()[..] {
+                [] => String::new(),
+                [whole] if names.is_empty() => whole.wire.name.clone(),
+                ref found => {
+                    let all = (0..found[0].wire.width / found[0].each).cartesian_product(found);
+                    pack(all.map(|(index, port)| part(port, index)).collect_vec())
+                }
+            };
+            instance = instance.connect(name, signal);
+        }
+        self.instances.push(instance);
+    }
+}
+
+pub(super) fn parts(rtl: &Rtl) -> Parts {
+    let (plan, interconnect) = (&rtl.plans[0], rtl.interconnect);
+    let (network, netlist) = (plan.network, plan.network.netlist());
+    let lanes =
+        Lanes::new(plan, if interconnect.has_named_ports() { "dut.streams_plane" } else { "dut" });
+    let routes = match netlist.has_choice() {
+        true => Routes::of_hops(&network.verified, &lanes),
+        false => Routes::new(&network.verified),
+    };
+    let Timeouts { settle, watchdog } = Timeouts::new(network, routes.longest);
+    let (inputs, outputs) = (("INPUTS", network.inputs()), ("OUTPUTS", network.outputs()));
+    let width = ("WIDTH", network.design.data_width + sideband_width(&network.design));
+    let (dest_bits, slots) =
+        (("DEST_BITS", index_width(outputs.1)), ("SLOTS", capacity(network) + 256));
+    let ranges = (0..inputs.1).map(|source| network.verified.flows.destinations(source).len());
+    let vacant = vacant_inputs(interconnect);
+
+    let mut paths = Instance::of("paths").sized(&[
+        inputs,
+        slots,
+        ("LANES", lanes.0.len()),
+        ("TURNS", lanes.turns()),
+        ("GRANT_BITS", lanes.grant_bits()),
+        ("ROUTES", routes.numbers.len()),
+        ("ROUTE_STRIDE", routes.stride),
+    ]);
+    if routes.lists_hops {
+        let relative = mask(1, |_| netlist.address.is_relative);
+        paths = paths.set("CHOOSES", "1'b1").set("RELATIVE", relative).sized(&[outputs]);
+    }
+    let mut parts = Parts {
+        instances: vec![
+            Instance::of("control").set("SETTLE", settle).connect("reset", "clk_reset"),
+            Instance::of("traffic")
+                .sized(&[inputs, dest_bits, ("RANGES", ranges.sum())])
+                .set("VACANT", mask(inputs.1, |input| vacant.binary_search(&input).is_ok()))
+                .set("REPLAY_ROWS", "`REPLAY_ROWS"),
+            Instance::of("packets").sized(&[
+                inputs,
+                width,
+                slots,
+                ("BY_CIRCUIT", network.is_circuit_switched().into()),
+                ("ANYWHERE", netlist.exits_anywhere.into()),
+            ]),
+            paths,
+        ],
+        probes: lanes.probes().collect(),
+        tables: vec![
+            ("flows", tables::flows(network)),
+            ("lanes", lanes.table()),
+            ("patterns", tables::patterns(netlist)),
+            ("routes", routes.table()),
+        ],
+        half_periods: &[5],
+        watchdog,
+        route_stride: routes.stride,
+        ..Parts::default()
+    };
+    let longest = ("LONGEST", network.design.options.max_packet_length.unwrap_or(0));
+    let id_bits = ("ID_BITS", index_width(inputs.1));
+    parts.add_packed(
+        rtl,
+        Instance::of("sources").sized(&[inputs, width, dest_bits, longest]),
+        SOURCE,
+    );
+    parts.add_packed(rtl, Instance::of("sinks").sized(&[outputs, width, id_bits]), SINK);
+    parts
+}
+
+/// No more packets than this fit in the network and at its ports. A broadcast counts once for
+/// each destination.
+fn capacity(network: &Network) -> usize {
+    let (usage, options) = (&network.verified.usage, &network.design.options);
+    let depth = options.queuing.capacity(network.design.buffer_depth);
+    let queues = |lane| if options.queuing.is_per_output() { usage.turns(lane).len() } else { 1 };
+    let lanes =
+        usage.all_lanes().map(|lane| queues(lane) * depth + 2 * network.link(lane.link).stages + 2);
+    let splitters = network.short_packet().map_or(0, |short| network.inputs() * (short + 1));
+    splitters + lanes.sum::<usize>() * if options.broadcast { network.outputs() } else { 1 }
+}

@@ -1,0 +1,86 @@
+//! How much hardware the switches take.
+
+use itertools::Itertools;
+
+use crate::design::checked::{Queuing, Settings};
+use crate::hardware::fabric::Fabric;
+use crate::hardware::plan::{InputLane, Plan, Port, RouterClass};
+use crate::network::netlist::{LinkId, Netlist};
+use crate::network::route::width_of;
+
+/// Each switch's inputs times its outputs, or all its ports times its buses, as textbooks count.
+pub fn crosspoints(netlist: &Netlist) -> usize {
+    let of_switch = |switch: usize| {
+        let (inputs, outputs) = wired_ports(netlist, switch);
+        netlist.rule_of(switch).buses.map_or(inputs * outputs, |buses| (inputs + outputs) * buses)
+    };
+    (0..netlist.switches.len()).map(of_switch).sum()
+}
+
+/// The inputs and the outputs of a switch that have a link.
+pub fn wired_ports(netlist: &Netlist, switch: usize) -> (usize, usize) {
+    let wired = |ports: &[Option<LinkId>]| ports.iter().flatten().count();
+    (wired(&netlist.switches[switch].inputs), wired(&netlist.switches[switch].outputs))
+}
+
+/// The pairs of an input and an output of a switch that some route takes. Only these are built.
+pub fn crosspoints_used(plan: &Plan) -> usize {
+    if plan.network.is_central() {
+        let fabric = Fabric::new(plan.network);
+        let outputs = fabric.switches.iter().flat_map(|muxes| &muxes.outputs);
+        return outputs.map(|&link| fabric.feeders(link).len()).sum();
+    }
+    over_routers(plan, |class| {
+        if let Some(buses) = class.buses {
+            return (class.inputs.len() + class.outputs.len()) * buses;
+        }
+        let outputs_of = |input: &Port| {
+            let targets =
+                class.input_lanes[input.lanes.clone()].iter().flat_map(|lane| &lane.targets);
+            targets.map(|&to| class.output_lanes[to].port).sorted_unstable().dedup().count()
+        };
+        class.inputs.iter().map(outputs_of).sum()
+    })
+}
+
+/// The bits of the flits that the switches can hold.
+pub fn buffer_bits(plan: &Plan) -> usize {
+    if plan.network.is_circuit_switched() || plan.network.is_central() {
+        return 0;
+    }
+    let routers = over_routers(plan, |class| {
+        class.input_lanes.iter().map(|lane| lane_bits(plan, class, lane)).sum()
+    });
+    routers + plan.network.short_packet().map_or(0, |short| (short + 1) * input_bits(plan))
+}
+
+/// The bits of one flit from each source.
+fn input_bits(plan: &Plan) -> usize {
+    let links = plan.network.netlist().ingress.iter().flatten();
+    let links = links.filter(|&&link| plan.network.verified.usage.is_used(link));
+    links.map(|&link| plan.flit_width(plan.header.carried(link))).sum()
+}
+
+fn lane_bits(plan: &Plan, class: &RouterClass, lane: &InputLane) -> usize {
+    let Settings { buffer_depth: depth, data_width, ref options, .. } = plan.network.design;
+    let flit = plan.flit_width(lane.stored);
+    let towards = |&target: &usize| {
+        let wanted = class.outputs[class.output_lanes[target].port].fields;
+        plan.flit_width(lane.stored.intersection(wanted))
+    };
+    let queued = match options.queuing {
+        Queuing::Input => depth * flit,
+        Queuing::VirtualOutput => depth * flit * lane.targets.len(),
+        Queuing::Output => depth * lane.targets.iter().map(towards).sum::<usize>(),
+        Queuing::Shared => {
+            let slot = width_of((class.input_lanes.len() * depth) as u32 - 1);
+            depth * data_width + options.queuing.capacity(depth) * (flit - data_width + slot)
+        }
+    };
+    let copied = options.max_packet_length.filter(|_| plan.replicates(lane));
+    queued + copied.unwrap_or(0) * flit
+}
+
+fn over_routers(plan: &Plan, each: impl Fn(&RouterClass) -> usize) -> usize {
+    plan.classes.iter().map(|class| class.members.len() * each(class)).sum()
+}

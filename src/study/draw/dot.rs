@@ -1,0 +1,69 @@
+//! A network and its marks in Graphviz's language, which leaves the layout to Graphviz.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::Drawing;
+use super::labels::endpoint_label;
+use super::marks::Mark;
+use super::wiring::Edge;
+use crate::network::netlist::End;
+
+pub fn render(drawing: &Drawing) -> String {
+    let Drawing { wiring, marks, .. } = drawing;
+    let is_staged = wiring.stages().is_some();
+    let key = marks.legend.iter().map(|(mark, text)| format!("{}: {text}", mark.colour()));
+    let caption = [&drawing.caption].into_iter().chain(&marks.heading).cloned().chain(key);
+    let direction = if is_staged { "rankdir=LR" } else { "layout=neato, overlap=false" };
+    let mut lines = vec![
+        format!("graph [label={}, {direction}]", quoted(&caption.into_iter().join("\n"))),
+        "node [shape=box]".to_owned(),
+    ];
+    lines.extend((0..wiring.switches()).map(|switch| {
+        let (label, mark) = (quoted(&drawing.switch_name(switch)), marks.switches.get(&switch));
+        format!("switch{switch} [label={label}{}]", style(mark.copied()))
+    }));
+    lines.push("node [shape=ellipse]".to_owned());
+    let mut terminals = HashMap::new();
+    for (terminal, _) in wiring.terminals(is_staged) {
+        let (index, id) = (terminal.index, format!("{}{}", terminal.noun(), terminal.index));
+        lines.push(format!("{id} [label={}]", quoted(&endpoint_label(&drawing.names, index))));
+        terminals.insert((index, terminal.sends), id.clone());
+        terminals.insert((index, !terminal.receives), id);
+    }
+    let node = |end, sends| match end {
+        End::Port { switch, .. } => format!("switch{switch}"),
+        End::Endpoint(index) => terminals[&(index, sends)].clone(),
+    };
+    let arrow = |index: usize, direction: &str| {
+        let (link, style) = (wiring.links[index], style(marks.of_link(index)));
+        let note = marks.notes.get(&index).map(|note| format!(", tooltip={}", quoted(note)));
+        let (from, to) = (node(link.from, true), node(link.to, false));
+        format!("{from} -> {to} [dir={direction}{style}{}]", note.unwrap_or_default())
+    };
+    for Edge { link, back } in wiring.edges() {
+        let is_plain = |link| marks.of_link(link).is_none_or(|mark| mark == Mark::Failed);
+        match back {
+            Some(back) if !is_staged && is_plain(link) && is_plain(back) => {
+                lines.push(arrow(link, "none"))
+            }
+            _ => lines.extend([link].into_iter().chain(back).map(|link| arrow(link, "forward"))),
+        }
+    }
+    format!("digraph network {{\n{}}}\n", lines.iter().map(|line| format!("  {line};\n")).join(""))
+}
+
+fn style(mark: Option<Mark>) -> String {
+    mark.map_or(String::new(), |mark| {
+        let (class, colour, width) = (mark.class(), mark.colour(), mark.width());
+        let dashes = if mark == Mark::Failed { ", style=dashed" } else { "" };
+        format!(", class={class}, color=\"{colour}\", penwidth={width}{dashes}")
+    })
+}
+
+/// Graphviz expands both backslash escapes and HTML entities in a label.
+fn quoted(text: &str) -> String {
+    let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    format!("\"{}\"", text.replace('\n', "\\n"))
+}

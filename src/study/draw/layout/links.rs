@@ -1,0 +1,160 @@
+//! Lines between placed switches: straight if they can be, and else bowed round what is in the way.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::arrangement::{Sizes, Wrap};
+use super::placement::{Placement, TAG};
+use super::{Picture, Wire};
+use crate::network::netlist::{End, Layout};
+use crate::study::draw::geometry::{Curve, Obstacles, Point, Rect, blend, extent, point};
+use crate::study::draw::wiring::{Edge, Wiring};
+
+/// The heights of two bows differ by a multiple of this.
+const BOW_STEP: f64 = 9.0;
+/// The heights that are tried, on each side.
+const BOWS: usize = 12;
+/// Bounds the work on one link. Only in a very large picture do the probes then miss a box.
+const MAX_PROBES: usize = 120;
+
+pub fn join(wiring: &Wiring, placement: Placement, sizes: Sizes) -> Picture {
+    let switch = |&centre: &Point| Rect { centre, size: sizes.switch };
+    let terminal = |&(terminal, centre)| (terminal, Rect { centre, size: sizes.endpoint });
+    let mut picture = Picture {
+        switches: placement.switches.iter().map(switch).collect(),
+        switch_labels: placement.switches.clone(),
+        terminals: placement.terminals.iter().map(terminal).collect(),
+        wires: vec![Wire::default(); wiring.links.len()],
+        ..Default::default()
+    };
+    let is_tree = matches!(wiring.netlist.layout, Layout::Levels(_));
+    let mut router = Router::new(&picture);
+    let edges = wiring.edges();
+    let ends = edges.iter().map(|edge| router.ends(wiring, edge)).collect_vec();
+    let parallel = ends.iter().map(|&(from, to)| (from.min(to), from.max(to))).counts();
+    for (Edge { link, back }, (from, to)) in edges.into_iter().zip(ends) {
+        let pair = (from.min(to), from.max(to));
+        let [low, high] = [pair.0, pair.1].map(|owner| router.boxes[owner]);
+        let clipped =
+            |curve: Curve| curve.leaving(low.size).reversed().leaving(high.size).reversed();
+        let upward = match placement.wraps.get(&pair) {
+            Some(&Wrap::Stubs(tags)) => {
+                let letters = letters(picture.tags.len() / 2);
+                picture.tags.extend(tags.map(|at| (at, letters.clone())));
+                vec![stub(low, tags[0]), stub(high, tags[1]).reversed()]
+            }
+            Some(Wrap::Loop) => vec![clipped(wrap_around(low, high))],
+            None if from == to => vec![clipped(self_loop(low))],
+            None if is_tree && pair.1 < router.switches => vec![between_levels(low, high)],
+            None | Some(Wrap::Across) => vec![clipped(router.bow(pair, parallel[&pair]))],
+        };
+        let downward = upward.iter().rev().cloned().map(Curve::reversed).collect();
+        let (parts, returning) = if from <= to { (upward, downward) } else { (downward, upward) };
+        let is_faint = matches!(placement.wraps.get(&pair), Some(Wrap::Loop | Wrap::Across));
+        picture.wires[link] = Wire { parts, is_paired: back.is_some(), is_faint };
+        if let Some(back) = back {
+            picture.wires[back] = Wire { parts: returning, is_paired: true, is_faint };
+        }
+    }
+    Picture { areas: placement.areas, ..picture }
+}
+
+struct Router {
+    /// The switches, and then the terminals.
+    boxes: Vec<Rect>,
+    switches: usize,
+    /// The box of each endpoint's source, under `true`, and of its destination.
+    terminals: HashMap<(usize, bool), usize>,
+    obstacles: Obstacles,
+    /// The bows that each pair of boxes already has.
+    taken: HashMap<(usize, usize), Vec<isize>>,
+}
+
+impl Router {
+    fn new(picture: &Picture) -> Self {
+        let switches = picture.switches.len();
+        let (mut boxes, mut terminals) = (picture.switches.clone(), HashMap::new());
+        for &(terminal, rect) in &picture.terminals {
+            let sides = [(true, terminal.sends), (false, terminal.receives)];
+            let sides = sides.into_iter().filter(|&(_, has)| has);
+            terminals.extend(sides.map(|(side, _)| ((terminal.index, side), boxes.len())));
+            boxes.push(rect);
+        }
+        let mut obstacles = Obstacles::new(48.0);
+        boxes.iter().enumerate().for_each(|(owner, rect)| obstacles.insert(rect.grown(3.0), owner));
+        Self { boxes, switches, terminals, obstacles, taken: HashMap::new() }
+    }
+
+    fn ends(&self, wiring: &Wiring, edge: &Edge) -> (usize, usize) {
+        let owner = |end, sends| match end {
+            End::Port { switch, .. } => switch,
+            End::Endpoint(index) => self.terminals[&(index, sends)],
+        };
+        let link = wiring.links[edge.link];
+        (owner(link.from, true), owner(link.to, false))
+    }
+
+    /// The flattest unused bow among those that cross the fewest boxes.
+    fn bow(&mut self, pair @ (low, high): (usize, usize), parallel: usize) -> Curve {
+        let (from, to) = (self.boxes[low].centre, self.boxes[high].centre);
+        let curve = |steps: isize| Curve::bow(from, to, steps as f64 * BOW_STEP);
+        if high >= self.switches {
+            return curve(0);
+        }
+        let taken = self.taken.get(&pair).map_or(&[][..], Vec::as_slice);
+        let heights = (0..).flat_map(|steps: isize| [steps, -steps]).skip(2 - parallel % 2);
+        let mut best = (usize::MAX, 0);
+        for steps in heights.filter(|steps| !taken.contains(steps)).take(2 * BOWS + 1) {
+            let crossed = self.crossed(&curve(steps), pair);
+            if crossed < best.0 {
+                best = (crossed, steps);
+            }
+            if crossed == 0 {
+                break;
+            }
+        }
+        self.taken.entry(pair).or_default().push(best.1);
+        curve(best.1)
+    }
+
+    /// A switch counts for more than an endpoint: a line that passes behind one seems to join it.
+    fn crossed(&self, curve: &Curve, (low, high): (usize, usize)) -> usize {
+        let probes = (((curve.end() - curve.start()).length() / 5.0) as usize).clamp(8, MAX_PROBES);
+        let probe = |nth| blend(&curve.points, nth as f64 / probes as f64);
+        let hit = |centre| self.obstacles.hit_by(Rect { centre, size: Point::default() });
+        let crossed =
+            (1..probes).map(probe).flat_map(hit).filter(|&it| it != low && it != high).dedup();
+        crossed.map(|owner| if owner < self.switches { 3 } else { 1 }).sum()
+    }
+}
+
+/// Passes above a row, or to the left of a column, where there are no endpoints.
+fn wrap_around(low: Rect, high: Rect) -> Curve {
+    let along = (high.centre - low.centre).unit();
+    let side = along.turned() * along.turned().dot(point(-1.0, -1.0)).signum();
+    let (out, aside) =
+        (along * (extent(low.size, along) + 16.0), side * (extent(low.size, side) + 8.0));
+    let (first, last) = (low.centre - out, high.centre + out);
+    Curve::new([low.centre, first, first + aside, last + aside, last, high.centre], 9.0)
+}
+
+/// From the bottom of the upper switch to the top of the lower, so that it clears both rows.
+fn between_levels(from: Rect, to: Rect) -> Curve {
+    let edge = point(0.0, (to.centre.y - from.centre.y).signum() * from.size.y / 2.0);
+    Curve::bow(from.centre + edge, to.centre - edge, 0.0)
+}
+
+fn self_loop(Rect { centre, .. }: Rect) -> Curve {
+    Curve::new([centre, centre + point(14.0, -32.0), centre + point(-14.0, -32.0), centre], 12.0)
+}
+
+fn stub(switch: Rect, tag: Point) -> Curve {
+    Curve::bow(tag, switch.centre, 0.0).leaving(TAG).reversed().leaving(switch.size)
+}
+
+/// `a` to `z`, then `aa`, and so on.
+fn letters(number: usize) -> String {
+    let last = char::from(b'a' + (number % 26) as u8);
+    if number < 26 { last.into() } else { format!("{}{last}", letters(number / 26 - 1)) }
+}

@@ -1,0 +1,214 @@
+//! The end-to-end proof: each link's contract, as `sim/formal/network.v` describes it.
+//!
+//! The contracts come from the routes. A wrong one can only make the proof fail, since each is
+//! claimed of the router that sends as well as assumed by the one that receives.
+
+use askama::Template;
+use itertools::Itertools;
+
+use super::checker::{CUT, PRELUDE};
+use super::{NETWORK, Task};
+use crate::hardware::plan::{Field, Plan, Role};
+use crate::hardware::plane::{StreamPorts, link_names};
+use crate::hardware::syntax::concat;
+use crate::hardware::{Signal, Wire};
+use crate::network::netlist::{Lane, LinkId};
+
+/// The most endpoints on a side for which the proof is tried unasked, and at all.
+const USUAL_ENDPOINTS: usize = 4;
+const MOST_ENDPOINTS: usize = 32;
+/// The low bits of the payload, which hold a beat's mark.
+pub const MARK_BITS: usize = 2;
+
+#[derive(Template)]
+#[template(path = "formal/network.v")]
+struct Harness<'a> {
+    top: &'a str,
+    reset: String,
+    pairs: usize,
+    longest: usize,
+    has_broadcast: bool,
+    wires: Vec<Wire>,
+    /// The top module's ports, each with the wire of its name.
+    connections: Vec<String>,
+    ends: Vec<End>,
+    sinks: Vec<End>,
+}
+
+/// Where flits enter the proof's circuit, at a `feed`, or leave it, at a `drain`.
+struct End {
+    module: &'static str,
+    name: String,
+    channels: usize,
+    header_width: usize,
+    ways: String,
+    valid: String,
+    ready: String,
+    last: String,
+    header: String,
+    mark: String,
+}
+
+/// A source, a value of tdest, and the lanes between them.
+struct Pair {
+    source: usize,
+    dest: usize,
+    lanes: Vec<Lane>,
+}
+
+/// The proof, or why there is none.
+pub fn task(plan: &Plan, is_asked: bool) -> Result<Task, String> {
+    let network = plan.network;
+    obstacle(plan, is_asked).map_or(Ok(()), Err)?;
+    let ports = StreamPorts::new(network);
+    let dests = 1 << ports.get("s_axis_tdest").each;
+    let pairs = (0..network.inputs()).cartesian_product(0..dests);
+    let pairs = pairs
+        .map(|(source, dest)| Pair { source, dest, lanes: network.verified.lanes(source, dest) })
+        .collect_vec();
+    let (reset, options) = (network.design.reset, &network.design.options);
+    let wires = ports.0.iter().map(|port| port.wire.clone()).collect_vec();
+    let mut harness = Harness {
+        top: network.name(),
+        reset: format!(".{}({}rst)", reset.port(), if reset.active_low { "!" } else { "" }),
+        pairs: pairs.len(),
+        longest: options.max_packet_length.unwrap_or(0),
+        has_broadcast: options.broadcast,
+        connections: wires.iter().map(|wire| wire.name.clone()).collect(),
+        wires,
+        ends: (0..network.inputs()).map(|index| source(plan, &ports, &pairs, index)).collect(),
+        sinks: (0..network.outputs()).map(|index| sink(&ports, &pairs, index)).collect(),
+    };
+    let mut cuts = Vec::new();
+    for (link, name) in link_names(plan) {
+        if network.netlist().link(link).switches().is_some() {
+            cuts.extend(harness.cut(plan, &pairs, link, &name));
+        }
+    }
+    let properties =
+        [PRELUDE, include_str!("../../../sim/formal/network.v"), &harness.to_string()].join("\n");
+    let module = network.name().to_owned();
+    Ok(Task { kind: NETWORK, aliases: &[], module, parameters: Vec::new(), properties, cuts })
+}
+
+fn obstacle(plan: &Plan, is_asked: bool) -> Option<String> {
+    let network = plan.network;
+    let endpoints = network.inputs().max(network.outputs());
+    Some(if network.is_central() || network.has_circuits() {
+        "it is not built for circuit switching".into()
+    } else if plan.classes.iter().any(|class| class.chooses()) {
+        "it is not built for packets that pick their way".into()
+    } else if network.design.data_width < MARK_BITS {
+        format!("it needs {MARK_BITS} bits of payload")
+    } else if endpoints > MOST_ENDPOINTS {
+        format!("it takes at most {MOST_ENDPOINTS} endpoints")
+    } else if endpoints > USUAL_ENDPOINTS && !is_asked {
+        format!("with over {USUAL_ENDPOINTS} endpoints it runs only for `--only {NETWORK}`")
+    } else {
+        return None;
+    })
+}
+
+/// The table `WAYS`, from each pair's channel and header, if it comes this way.
+fn ways(
+    pairs: &[Pair],
+    (channels, header_width): (usize, usize),
+    way: impl Fn(&Pair) -> Option<(usize, usize)>,
+) -> String {
+    let words = pairs.iter().map(way).map(|way| {
+        way.map_or(0, |(channel, header)| 1 << (header_width + channel) | header as u128)
+    });
+    let bits = |word: u128| (0..channels + header_width).map(move |bit| word >> bit & 1 == 1);
+    Signal::mask(words.flat_map(bits)).to_string()
+}
+
+/// The end at an endpoint's ports, whose names begin with `side`.
+fn endpoint(ports: &StreamPorts, side: &str, index: usize, header: &[&str]) -> End {
+    let port = |signal: &str| ports.get(&format!("{side}_axis_t{signal}"));
+    let is_source = side == "s";
+    End {
+        module: if is_source { "feed" } else { "drain" },
+        name: format!("{}{index}", if is_source { "source" } else { "sink" }),
+        channels: 1,
+        header_width: header.iter().map(|signal| port(signal).each).sum(),
+        ways: String::new(),
+        valid: port("valid").of(index),
+        ready: port("ready").of(index),
+        last: port("last").of(index),
+        header: concat(header.iter().map(|signal| port(signal).of(index))),
+        mark: port("data").wire.slice(index * port("data").each, MARK_BITS),
+    }
+}
+
+fn source(plan: &Plan, ports: &StreamPorts, pairs: &[Pair], index: usize) -> End {
+    let header: &[_] =
+        if plan.network.design.options.broadcast { &["broadcast", "dest"] } else { &["dest"] };
+    let end = endpoint(ports, "s", index, header);
+    let way = |pair: &Pair| (pair.source == index).then_some((0, pair.dest));
+    End { ways: ways(pairs, (1, end.header_width), way), ..end }
+}
+
+fn sink(ports: &StreamPorts, pairs: &[Pair], index: usize) -> End {
+    let end = endpoint(ports, "m", index, &["id"]);
+    let way =
+        |pair: &Pair| (pair.dest == index && !pair.lanes.is_empty()).then_some((0, pair.source));
+    End { ways: ways(pairs, (1, end.header_width), way), ..end }
+}
+
+impl Harness<'_> {
+    /// Puts a drain and a feed in place of a link's wires, and returns the names of those.
+    fn cut(&mut self, plan: &Plan, pairs: &[Pair], link: LinkId, name: &str) -> [String; 3] {
+        let (lanes, carried) = (plan.network.verified.usage.lanes(link), plan.header.carried(link));
+        let (lanes, width) = (lanes.collect_vec(), plan.flit_width(carried));
+        let fields = carried.iter().map(|field| &plan.header.fields[field]);
+        let fields = fields.filter(|field| field.role != Role::Sideband).collect_vec();
+        let bits: usize = fields.iter().map(|field| field.width).sum();
+        let (channels, header_width) = (lanes.len(), bits.max(1));
+        let ways = ways(pairs, (channels, header_width), |pair| {
+            let channel = lanes.iter().position(|lane| pair.lanes.contains(lane))?;
+            let join = |header, field: &&Field| header << field.width | value(plan, field, pair);
+            Some((channel, fields.iter().fold(0, join)))
+        });
+
+        let signals = [("valid", channels), ("ready", channels), ("flit", width)];
+        let driven = signals.map(|(signal, width)| Wire::new(format!("{name}_{signal}"), width));
+        let read = driven.clone().map(|wire| Wire::new(wire.name + CUT, wire.width));
+        // A contract's header has at least one bit.
+        let spare = Wire::new(format!("{name}_no_header"), 1);
+        for (module, [valid, _, flit], [_, ready, _], no_header) in
+            [("drain", &driven, &read, "1'b0"), ("feed", &read, &driven, &spare.name)]
+        {
+            self.ends.push(End {
+                module,
+                name: format!("{name}_{module}"),
+                channels,
+                header_width,
+                ways: ways.clone(),
+                valid: valid.name.clone(),
+                ready: ready.name.clone(),
+                last: flit.bit(width - 1),
+                header: if bits == 0 {
+                    no_header.into()
+                } else {
+                    flit.slice(width - 1 - bits, bits)
+                },
+                mark: flit.slice(0, MARK_BITS),
+            });
+        }
+        self.connections.extend(driven.iter().chain(&read).map(|wire| wire.name.clone()));
+        self.wires.extend(driven.iter().cloned().chain(read).chain((bits == 0).then_some(spare)));
+        driven.map(|wire| wire.name)
+    }
+}
+
+/// What a header field holds for a pair's packets.
+fn value(plan: &Plan, field: &Field, pair: &Pair) -> usize {
+    let address = &plan.network.netlist().address;
+    match field.role {
+        Role::Dest { digit } => {
+            address.digits[digit].of(address.tag(pair.source, pair.dest)) as usize
+        }
+        Role::Source { lowest_bit } => pair.source >> lowest_bit & ((1 << field.width) - 1),
+        Role::Broadcast | Role::Sideband | Role::Setup => 0,
+    }
+}

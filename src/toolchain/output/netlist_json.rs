@@ -1,0 +1,187 @@
+//! `netlist.json`: the switches and links, one a line so that it can be read and compared.
+
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::hardware::fabric::Fabric;
+use crate::hardware::plan::Plan;
+use crate::hardware::plane::instance_name;
+use crate::interconnect::Rtl;
+use crate::network::netlist::{End, LinkId, Netlist};
+
+/// Raised only when a key changes its meaning or goes away.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+struct SwitchRecord<'a> {
+    index: usize,
+    name: &'a str,
+    /// `None` if no route crosses it, so that it has no hardware.
+    instance: Option<String>,
+    place: Map<String, Value>,
+}
+
+#[derive(Serialize)]
+struct LinkRecord<'a> {
+    from: EndRecord<'a>,
+    to: EndRecord<'a>,
+    channels: Vec<u32>,
+    stages: usize,
+    data_width: usize,
+    clock: Option<&'a str>,
+    header: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum EndRecord<'a> {
+    Endpoint { endpoint: usize },
+    Port { switch: usize, port: &'a str },
+}
+
+type Members = Vec<(&'static str, String)>;
+
+/// With packed ports, the one plane is the whole.
+pub fn render(Rtl { interconnect, plans, .. }: &Rtl) -> String {
+    if !interconnect.has_named_ports() {
+        return object(plane(&plans[0])) + "\n";
+    }
+    let endpoints = interconnect.endpoints.iter().enumerate().map(|(index, endpoint)| {
+        let hex = |address: u128| format!("{address:#x}");
+        json!({
+            "name": endpoint.name,
+            "index": endpoint.index,
+            "protocol": endpoint.traits.name,
+            "role": endpoint.role_name(),
+            "data_width": endpoint.data_width,
+            "clock": endpoint.clock,
+            "base": endpoint.region().map(|region| hex(region.base)),
+            "size": endpoint.region().map(|region| hex(region.size())),
+            "sends_to": interconnect.target_names(index),
+        })
+    });
+    let planes = interconnect.planes.iter().zip(plans);
+    let planes = planes.map(|(it, plan)| (it.class.name(), object(plane(plan))));
+    object(vec![
+        ("format", line(FORMAT)),
+        ("name", line(interconnect.name())),
+        ("deadlock_free", line(interconnect.is_deadlock_free())),
+        ("endpoints", lines(endpoints)),
+        ("planes", object(planes.collect())),
+    ]) + "\n"
+}
+
+fn plane(plan: &Plan) -> Members {
+    let (network, netlist) = (plan.network, plan.network.netlist());
+    let fields = &plan.header.fields;
+    let fabric = network.is_central().then(|| Fabric::new(network));
+    let fabric = fabric.as_ref();
+    let fields = if network.is_central() { &[][..] } else { fields };
+    let mut routers = plan.routers.iter().peekable();
+    let switches = netlist.switches.iter().enumerate().map(|(index, switch)| {
+        let names = netlist.rule_of(index).places.iter().cloned();
+        SwitchRecord {
+            index,
+            name: switch.label(),
+            instance: match fabric {
+                Some(fabric) => instance_name(fabric, index),
+                None => routers.next_if(|it| it.switch == index).map(|it| it.instance.clone()),
+            },
+            place: names.zip(switch.place.iter().map(|&value| value.into())).collect(),
+        }
+    });
+    let links = netlist.link_ids().map(|id| LinkRecord {
+        from: end(netlist, netlist.link(id).from, true),
+        to: end(netlist, netlist.link(id).to, false),
+        channels: match fabric {
+            Some(fabric) => fabric.is_built(id).then_some(0).into_iter().collect(),
+            None => network.verified.usage.lanes(id).map(|lane| lane.channel).collect(),
+        },
+        stages: network.link(id).stages,
+        data_width: network.link(id).data_width,
+        clock: network.link(id).clock.as_deref(),
+        header: plan
+            .header
+            .carried(id)
+            .iter()
+            .filter_map(|at| Some(fields.get(at)?.name.as_str()))
+            .collect(),
+    });
+    let faults = &network.faults;
+    let removed = faults.removed.iter().map(
+        |link| json!({"from": end(netlist, link.from, true), "to": end(netlist, link.to, false)}),
+    );
+    let has_queues = !network.is_circuit_switched() && !network.is_central();
+    let members = [
+        ("format", line(FORMAT)),
+        ("name", line(network.name())),
+        ("kind", line(network.kind.name)),
+        ("routing", line(network.routing)),
+        ("inputs", line(network.inputs())),
+        ("outputs", line(network.outputs())),
+        ("data_width", line(network.design.data_width)),
+        ("buffer_depth", line(if has_queues { network.design.buffer_depth } else { 0 })),
+        ("virtual_channels", line(network.virtual_channels())),
+        ("deadlock_free", line(network.is_deadlock_free())),
+        (
+            "header",
+            lines(fields.iter().map(|field| json!({"name": field.name, "width": field.width}))),
+        ),
+        ("switches", lines(switches)),
+        ("links", lines(links)),
+        ("faults", line(json!({"switches": faults.switches, "links": faults.links}))),
+        ("removed_links", lines(removed)),
+    ];
+    members.into_iter().chain(fabric.into_iter().flat_map(settings)).collect()
+}
+
+fn object(members: Members) -> String {
+    let members = members.into_iter().map(|(key, value)| format!("\n\"{key}\": {value}"));
+    format!("{{{}\n}}", members.format(",").to_string().replace('\n', "\n  "))
+}
+
+/// Where each select and each enable lies in `cfg_settings`. Links go by their place in `links`.
+fn settings(fabric: &Fabric) -> [(&'static str, String); 3] {
+    let numbers = |links: &[LinkId]| links.iter().map(|link| link.0).collect_vec();
+    let selects = fabric.switches.iter().map(|muxes| {
+        json!({
+            "inputs": numbers(&muxes.inputs),
+            "outputs": numbers(&muxes.outputs),
+            "straight": muxes.is_straight,
+            "first_bit": muxes.first_bit,
+            "bits": muxes.select_bits,
+        })
+    });
+    let enables = fabric.enables.iter().enumerate();
+    let enables = enables.filter_map(|(link, bit)| Some(json!({"link": link, "bit": (*bit)?})));
+    [
+        ("settings_width", line(fabric.width)),
+        ("selects", lines(selects)),
+        ("enables", lines(enables)),
+    ]
+}
+
+fn end(netlist: &Netlist, end: End, is_output: bool) -> EndRecord<'_> {
+    match end {
+        End::Endpoint(endpoint) => EndRecord::Endpoint { endpoint },
+        End::Port { switch, port } => {
+            let rule = netlist.rule_of(switch);
+            EndRecord::Port {
+                switch,
+                port: if is_output { &rule.outputs[port] } else { &rule.inputs[port] },
+            }
+        }
+    }
+}
+
+fn line(value: impl Serialize) -> String {
+    serde_json::to_string(&value).expect("these records have only text for keys")
+}
+
+fn lines(items: impl Iterator<Item = impl Serialize>) -> String {
+    match items.map(|item| format!("\n  {}", line(item))).join(",") {
+        none if none.is_empty() => "[]".to_owned(),
+        rows => format!("[{rows}\n]"),
+    }
+}

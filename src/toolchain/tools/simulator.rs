@@ -1,0 +1,167 @@
+//! Building and running a testbench in Icarus Verilog or Verilator.
+
+use std::fs;
+use std::io::{self, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::Program;
+use crate::interconnect::Rtl;
+use crate::simulation::testbench::{self, OFFER_FILE, Testbench, Verdict};
+use crate::simulation::traffic::{Latency, Workload};
+use crate::support::error::{Error, Result};
+use crate::support::interrupt::Scratch;
+use crate::support::progress::Task;
+use crate::toolchain::output;
+
+const GET_ICARUS: &str = "`sudo apt install iverilog` or `brew install icarus-verilog`";
+const GET_VERILATOR: &str = "`sudo apt install verilator make g++` or `brew install verilator`";
+const IVERILOG: Program = Program { names: &["iverilog"], install: GET_ICARUS };
+const VVP: Program = Program { names: &["vvp"], install: GET_ICARUS };
+const VERILATOR: Program = Program { names: &["verilator"], install: GET_VERILATOR };
+const MAKE: Program = Program { names: &["make"], install: GET_VERILATOR };
+const VERILATED: Program = Program { names: &["simulation"], install: GET_VERILATOR };
+
+const TRACE_FILE: &str = "trace.csv";
+const VCD_FILE: &str = "waves.vcd";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Simulator {
+    Icarus,
+    Verilator,
+}
+
+impl Simulator {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Icarus => "icarus",
+            Self::Verilator => "verilator",
+        }
+    }
+}
+
+/// A built testbench in a temporary folder. It can be run many times.
+pub struct Simulation {
+    simulator: Simulator,
+    folder: Scratch,
+    dumps_waves: bool,
+    /// The paths of every n-th permitted pair are checked.
+    pub route_stride: usize,
+}
+
+impl Simulation {
+    /// For runs of this workload at any rate.
+    pub fn build(
+        simulator: Simulator,
+        rtl: &Rtl,
+        workload: &Workload,
+        dumps_waves: bool,
+    ) -> Result<Self> {
+        let testbench = Testbench::for_workload(rtl, workload)?;
+        let (top, route_stride) = (&testbench.top().to_owned(), testbench.route_stride);
+        let mut files = output::rtl_files(&rtl.hardware);
+        files.extend(output::testbench_files(testbench));
+        let compiler = if simulator == Simulator::Icarus { IVERILOG } else { VERILATOR };
+        let mut command = compiler.command()?;
+        let folder = Scratch::new()?;
+        output::write(folder.path(), "simulate", &files)?;
+
+        command.current_dir(&folder).args(["-o", "simulation"]);
+        command.arg(format!("-DREPLAY_ROWS={}", workload.offer.rows().max(1)));
+        if simulator == Simulator::Icarus {
+            command.args([testbench::ICARUS, "-s", top]);
+        } else {
+            MAKE.command()?;
+            command.args(testbench::verilator(rtl.interconnect.topology()).join(" ").split(' '));
+            command.args(["--top-module", top, "--Mdir", "build", "-MAKEFLAGS"]);
+            command.arg(format!("OPT_FAST={}", testbench::OPTIMISATION));
+            command.args(dumps_waves.then_some("--trace"));
+        }
+        let sources = files.iter().map(|file| &file.path).filter(|path| path.ends_with(".v"));
+        compiler.run(command.args(sources))?;
+        Ok(Self { simulator, folder, dumps_waves, route_stride })
+    }
+
+    /// An error if the simulator breaks or gives no verdict, not if the network fails the test.
+    pub fn run(&self, workload: &Workload) -> Result<(Verdict, Latency)> {
+        self.run_in(self.folder.path(), "tb", workload)
+    }
+
+    /// A run that may go on beside others. It shows `each` every packet's source and length.
+    pub fn run_aside(
+        &self,
+        workload: &Workload,
+        mut each: impl FnMut(u32, u32),
+    ) -> Result<(Verdict, Latency)> {
+        let folder = Scratch::within(self.folder.path())?;
+        let found = self.run_in(folder.path(), "../tb", workload)?;
+        let trace = csv::Reader::from_path(folder.path().join(TRACE_FILE));
+        for row in trace.map_err(unreadable)?.deserialize() {
+            let [source, _, length, _, _]: [u32; 5] = row.map_err(unreadable)?;
+            each(source, length);
+        }
+        Ok(found)
+    }
+
+    fn run_in(
+        &self,
+        folder: &Path,
+        tables: &str,
+        workload: &Workload,
+    ) -> Result<(Verdict, Latency)> {
+        if let Some(rows) = workload.offer.to_csv() {
+            let path = folder.join(OFFER_FILE);
+            fs::write(&path, rows).map_err(Error::writing(&path))?;
+        }
+        let (program, mut command) = self.start()?;
+        command.current_dir(folder).args(testbench::plusargs(workload));
+        command.args([format!("+trace={TRACE_FILE}"), format!("+folder={tables}")]);
+        command.args(self.dumps_waves.then(|| format!("+vcd={VCD_FILE}")));
+        let (trace, status) = (folder.join(TRACE_FILE), workload.status());
+        let _task = Task::new(move |_| status(last_delivery(&trace).unwrap_or(0)));
+        let output = program.run(&mut command)?;
+        let verdict =
+            Verdict::parse(&String::from_utf8_lossy(&output.stdout)).ok_or_else(|| {
+                Error::Tool(format!(
+                    "the run ended without a verdict: {}",
+                    program.failure(&output)
+                ))
+            })?;
+        let latency =
+            Latency::of_trace(&folder.join(TRACE_FILE), workload.warmup).map_err(unreadable)?;
+        Ok((verdict, latency))
+    }
+
+    fn start(&self) -> Result<(Program, Command)> {
+        if self.simulator == Simulator::Icarus {
+            let mut command = VVP.command()?;
+            command.arg("-n").arg(self.folder.path().join("simulation"));
+            return Ok((VVP, command));
+        }
+        let mut command = Command::new(self.folder.path().join("build/simulation"));
+        command.args(testbench::VERILATOR_START).stdin(Stdio::null());
+        Ok((VERILATED, command))
+    }
+
+    /// The last run's trace.
+    pub fn trace(&self) -> PathBuf {
+        self.folder.path().join(TRACE_FILE)
+    }
+
+    /// The last run's waveforms, if the build dumps them.
+    pub fn waves(&self) -> PathBuf {
+        self.folder.path().join(VCD_FILE)
+    }
+}
+
+/// The cycle in the last whole row of a trace that is being written.
+fn last_delivery(trace: &Path) -> Option<usize> {
+    let mut file = fs::File::open(trace).ok()?;
+    file.seek(SeekFrom::End(-128)).ok()?;
+    let end = io::read_to_string(file).ok()?;
+    end.rsplit_once('\n')?.0.rsplit_once(',')?.1.trim().parse().ok()
+}
+
+fn unreadable(cause: csv::Error) -> Error {
+    Error::Tool(format!("cannot read the simulator's trace: {cause}"))
+}
