@@ -44,6 +44,7 @@ pub fn findings(built: &Interconnect) -> Outcome {
             "requests and responses cannot block each other, on planes that share no link or queue: {names}\n"
         );
     }
+    text.extend(built.blocking().map(|it| it + "\n"));
     let digits = built.address_width.div_ceil(4) + 2;
     for (name, Region { base, last }) in built.regions() {
         text += &format!("  {base:#0digits$x} to {last:#0digits$x}  {name}\n");
@@ -58,6 +59,7 @@ pub fn findings(built: &Interconnect) -> Outcome {
         })
     });
     let endpoints = built.endpoints.iter().map(|it| (it.name.clone(), json!(it.index)));
+    let isolated = built.endpoints.iter().filter(|it| it.is_isolated()).map(|it| &it.name);
     let mut json = json!({
         "name": built.name(),
         "kind": network.kind.name,
@@ -70,6 +72,7 @@ pub fn findings(built: &Interconnect) -> Outcome {
         "deadlock_free": built.is_deadlock_free(),
         "virtual_channels": built.virtual_channels(),
         "planes": planes.collect_vec(),
+        "isolated": isolated.collect_vec(),
         "warnings": built.warnings(),
     });
     if let Some(bits) = settings {

@@ -4,9 +4,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::values::{self, is_default};
-use super::{Id, MAX_ENDPOINTS, MAX_WIDTH};
+use super::{Id, MAX_ENDPOINTS, MAX_PIPELINE, MAX_WIDTH};
 
 pub(crate) const MAX_ID_WIDTH: usize = 32;
+/// Of transactions in flight, and of beats in a burst.
+pub(crate) const MAX_IN_FLIGHT: usize = 256;
+pub(crate) const MAX_LATENCY: usize = 1 << 16;
 
 /// A named endpoint, or with `count` a row of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -44,8 +47,26 @@ pub struct Endpoint {
     pub id_width: Option<usize>,
     /// `false` is classic Wishbone.
     pub pipelined: Option<bool>,
-    /// The transfers that a pipelined Wishbone subordinate is given at a time. By default 1.
+    /// The transactions outstanding in each direction.
+    #[schemars(range(min = 1, max = MAX_IN_FLIGHT))]
     pub in_flight: Option<usize>,
+    /// Whether a manager has buffers with which it can block nobody, however it stalls. By
+    /// default, or with `auto`, it has them where they are needed.
+    #[serde(deserialize_with = "values::switch")]
+    #[schemars(extend("enum" = [true, false, "yes", "no", "on", "off", "auto", null]))]
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub isolate: Option<bool>,
+    /// A subordinate is given no burst of more beats.
+    #[schemars(range(min = 1, max = MAX_IN_FLIGHT))]
+    pub max_burst: Option<usize>,
+    /// The cycles that a subordinate takes to answer. Buffers are sized for it.
+    #[schemars(range(max = MAX_LATENCY))]
+    pub latency: Option<usize>,
+    /// With `false`, each read burst arrives whole at an AXI manager.
+    pub read_interleaving: Option<bool>,
+    /// The register slices at its port.
+    #[schemars(range(max = MAX_PIPELINE))]
+    pub pipeline: Option<usize>,
 }
 
 impl Endpoint {

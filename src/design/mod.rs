@@ -27,7 +27,7 @@ pub use topology::{Faults, Link, Switches, Topology};
 pub use values::{Id, Pair, Size};
 
 pub(crate) use checked::Settings;
-pub(crate) use endpoint::MAX_ID_WIDTH;
+pub(crate) use endpoint::{MAX_ID_WIDTH, MAX_IN_FLIGHT, MAX_LATENCY};
 pub(crate) use field::{Field, field};
 pub(crate) use name::to_identifier;
 pub(crate) use problem::{Key, Problem, Problems, unknown_key};

@@ -9,6 +9,7 @@ use serde::de::{self, DeserializeSeed, Expected, IntoDeserializer, Visitor};
 
 use super::node::{Node, Value};
 use super::problem::{Detail, Key, Problem, Problems, unknown_key};
+use super::values::parse_boolean;
 use super::values::parse_integer;
 use super::{Design, schema};
 use crate::support::text::{excerpt, fold, suggest};
@@ -194,10 +195,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Failure> {
-        match self.node.text().map(fold).as_deref() {
-            Some("true" | "yes" | "on") => visitor.visit_bool(true),
-            Some("false" | "no" | "off") => visitor.visit_bool(false),
-            _ => Err(Failure::Wrong("true or false; write `true` or `false`".into())),
+        match self.node.text().and_then(parse_boolean) {
+            Some(given) => visitor.visit_bool(given),
+            None => Err(Failure::Wrong("true or false; write `true` or `false`".into())),
         }
     }
 

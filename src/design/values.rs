@@ -200,6 +200,26 @@ pub fn channels<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::
     given.map(|word| word.number().ok_or_else(wrong)).transpose()
 }
 
+/// `true`, `false`, or `auto`, which is `None`.
+pub fn switch<'de, D: Deserializer<'de>>(from: D) -> Result<Option<bool>, D::Error> {
+    match Value::deserialize(from)? {
+        Value::Null => Ok(None),
+        Value::Bool(given) => Ok(Some(given)),
+        Value::String(word) if fold(&word) == "auto" => Ok(None),
+        other => other.as_str().and_then(parse_boolean).map(Some).ok_or_else(|| {
+            Error::custom("`auto`, true or false; write `auto` for the safe default")
+        }),
+    }
+}
+
+pub fn parse_boolean(text: &str) -> Option<bool> {
+    match fold(text).as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
 /// An address or a size: `4096`, `0x8000_0000` or `64KiB`.
 pub mod bytes {
     use super::*;

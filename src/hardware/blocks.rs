@@ -95,6 +95,7 @@ blocks! {
     PRIORITY_ARBITER "priority_arbiter": "router/priority_arbiter.v", inside [ARBITER], proof "arbiter.v" [BITS = 1];
     WEIGHTED_ARBITER "weighted_arbiter": "router/weighted_arbiter.v", inside [ARBITER], proof "arbiter.v";
     MUX "mux": "router/mux.v", proof "mux.v";
+    SWITCH_OUTPUT "switch_output": "router/switch_output.v", inside [ARBITER, MUX];
     BUSES "buses": buses, proof "buses.v";
     CHANNEL_MUX "channel_mux": "router/channel_mux.v", proof "channel_mux.v";
 
@@ -134,11 +135,20 @@ blocks! {
     STREAM_GATHER "stream_gather": "adapter/stream_gather.v", proof "stream_gather.v";
     BURST_SPAN "burst_span": "adapter/burst_span.v";
     BURST_WALKER "burst_walker": "adapter/burst_walker.v";
-    READ_CONVERTER "read_converter": "adapter/read_converter.v", inside [BURST_WALKER, FIFO];
-    WRITE_CONVERTER "write_converter": "adapter/write_converter.v", inside [BURST_WALKER, FIFO];
+    READ_CONVERTER "read_converter": "adapter/read_converter.v", inside [BURST_WALKER];
+    WRITE_CONVERTER "write_converter": "adapter/write_converter.v", inside [BURST_WALKER];
     DECODE_ERROR "decode_error": "adapter/decode_error.v", proof "decode_error.v";
     ID_TRACKER "id_tracker" or "order": "adapter/id_tracker.v", proof "id_tracker.v";
     ID_QUEUE "id_queue" or "tracker": "adapter/id_queue.v", inside [FIFO], proof "id_queue.v";
+    ID_TABLE "id_table": "adapter/id_table.v";
+    ID_MERGE "id_merge": "adapter/id_merge.v";
+    EXCLUSIVE_GUARD "exclusive_guard": "adapter/exclusive_guard.v";
+    IN_FLIGHT_LIMITER "in_flight_limiter": "adapter/in_flight_limiter.v";
+    WRITE_BUFFER "write_buffer": "adapter/write_buffer.v", inside [FIFO];
+    RESPONSE_BUFFER "response_buffer": "adapter/response_buffer.v", inside [FIFO];
+    REORDER_BUFFER "reorder_buffer": "adapter/reorder_buffer.v", inside [FIFO];
+    SKID_BUFFER "skid_buffer": "adapter/skid_buffer.v";
+    BURST_SLICE "burst_slice": "adapter/burst_slice.v", inside [REGISTER_SLICE];
     WRITE_JOIN "write_join": "adapter/write_join.v", inside [REGISTER_SLICE], proof "write_join.v";
     WRITE_FORK "write_fork": "adapter/write_fork.v", proof "write_fork.v";
     BURST_FORK "burst_fork": "adapter/burst_fork.v", proof "burst_fork.v";

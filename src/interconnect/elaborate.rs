@@ -45,12 +45,13 @@ impl Interconnect {
             return Ok(Network::prove(draft, design, topology, flows, false)?.into());
         }
         let layout = Layout::new(design.data_width, address_width, &endpoints, &reach);
-        let shortfalls = shortfalls::find(design.data_width, &endpoints, &reach, &layout);
-        let planes = Vec::new();
+        let (planes, shortfalls) = (Vec::new(), Vec::new());
         let mut whole =
             Self { design, address_width, endpoints, planes, reach, layout, shortfalls };
         checks::sizes(&whole).map_err(|problem| draft.error(problem))?;
         whole.planes = plane::prove_all(&whole, draft, &topology)?;
+        whole.settle_buffers();
+        whole.shortfalls = shortfalls::find(&whole);
         Ok(whole)
     }
 }

@@ -20,6 +20,10 @@ pub struct Traits {
     pub selects_bytes: bool,
     /// Whether the design chooses, by `pipelined`, if transfers may overlap.
     pub has_pipelined_mode: bool,
+    /// Whether a transfer may ever begin before the one before it has ended.
+    pub overlaps: bool,
+    /// Whether a manager may pause within a write, or hold back a response.
+    pub may_stall: bool,
     /// What the names of its bus models in `sim/` begin with.
     pub model: &'static str,
 }
@@ -35,6 +39,8 @@ impl Traits {
         has_prot: true,
         selects_bytes: false,
         has_pipelined_mode: false,
+        overlaps: true,
+        may_stall: false,
         model: "",
     };
 }
@@ -65,6 +71,18 @@ impl Region {
     }
 }
 
+/// What a manager has between its port and the network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Buffers {
+    None,
+    /// None, by the design's wish, though its stalls reach further than on a crossbar.
+    Declined,
+    /// Room for whole pieces of writes, and for every response that it asks for.
+    Isolating,
+    /// The same, and that room puts the responses in order.
+    Reordering,
+}
+
 #[derive(Clone, Debug)]
 pub struct Endpoint {
     pub name: String,
@@ -81,8 +99,15 @@ pub struct Endpoint {
     /// 0 unless its protocol has IDs.
     pub id_width: usize,
     pub pipelined: bool,
-    /// The transfers that a Wishbone or APB subordinate is given at a time.
-    pub in_flight: usize,
+    /// As the design gives it. `Interconnect::in_flight` fills in the default.
+    pub in_flight: Option<usize>,
+    pub max_burst: Option<usize>,
+    pub latency: Option<usize>,
+    pub read_interleaving: bool,
+    pub pipeline: usize,
+    /// As the design gives it; `None` is `auto`.
+    pub(super) isolate: Option<bool>,
+    pub(super) buffers: Buffers,
     /// Whether the design gives its index.
     pub(super) is_placed: bool,
     pub(super) entry: Key,
@@ -94,6 +119,20 @@ impl Endpoint {
             Role::Subordinate(region) => Some(region),
             Role::Stream | Role::Manager => None,
         }
+    }
+
+    /// Whether it is a manager that could hold up the network, if it had no buffers.
+    pub fn may_stall(&self) -> bool {
+        self.role == Role::Manager && self.traits.may_stall
+    }
+
+    pub fn is_isolated(&self) -> bool {
+        matches!(self.buffers, Buffers::Isolating | Buffers::Reordering)
+    }
+
+    /// Whether its bus carries one transfer at a time.
+    pub fn is_serial(&self) -> bool {
+        !self.traits.overlaps || (self.traits.has_pipelined_mode && !self.pipelined)
     }
 
     pub fn role_name(&self) -> &'static str {

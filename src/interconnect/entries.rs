@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use super::endpoint::{Endpoint, Region, Role, Traits};
+use super::endpoint::{Buffers, Endpoint, Region, Role, Traits};
 use super::protocol;
 use crate::design::{
-    self, BYTES_HELP, Field, MAX_ENDPOINTS, MAX_ID_WIDTH, Problem, Problems, Protocol, field,
+    self, BYTES_HELP, Field, MAX_ENDPOINTS, MAX_ID_WIDTH, MAX_IN_FLIGHT, MAX_LATENCY, MAX_PIPELINE,
+    Problem, Problems, Protocol, field,
 };
 use crate::support::text::{excerpt, fold};
 
@@ -27,7 +28,13 @@ pub fn plain(index: usize, data_width: usize) -> Endpoint {
         clock: None,
         id_width: 0,
         pipelined: false,
-        in_flight: 1,
+        in_flight: None,
+        max_burst: None,
+        latency: None,
+        read_interleaving: true,
+        pipeline: 0,
+        isolate: None,
+        buffers: Buffers::None,
         is_placed: true,
         entry: "ports".into(),
     }
@@ -67,7 +74,7 @@ fn read_entry(entry: &Entry, network_width: usize) -> Result<Vec<Endpoint>, Prob
     let role = read_role(entry, traits)?;
     let pipelined = traits.has_pipelined_mode && given.pipelined.unwrap_or(true);
     let is_subordinate = matches!(role, Role::Subordinate(_));
-    let (has_ids, queues) = (traits.has_bursts, pipelined && is_subordinate);
+    let (has_ids, is_manager) = (traits.has_bursts, role == Role::Manager);
     for (key, is_given, applies, to) in [
         (
             "role",
@@ -79,7 +86,16 @@ fn read_entry(entry: &Entry, network_width: usize) -> Result<Vec<Endpoint>, Prob
         ("size", given.size.is_some(), is_subordinate, "a subordinate"),
         ("id_width", given.id_width.is_some(), has_ids, "`protocol: axi4`"),
         ("pipelined", given.pipelined.is_some(), traits.has_pipelined_mode, "`protocol: wishbone`"),
-        ("in_flight", given.in_flight.is_some(), queues, "a pipelined Wishbone subordinate"),
+        ("in_flight", given.in_flight.is_some(), traits.is_bus, "a manager or a subordinate"),
+        ("isolate", given.isolate.is_some(), is_manager, "a manager"),
+        ("max_burst", given.max_burst.is_some(), is_subordinate, "a subordinate"),
+        ("latency", given.latency.is_some(), is_subordinate, "a subordinate"),
+        (
+            "read_interleaving",
+            given.read_interleaving.is_some(),
+            is_manager && traits.may_stall,
+            "an AXI manager",
+        ),
     ] {
         if is_given && !applies {
             let cause = format!("`{key}` has no meaning for `{group}`");
@@ -101,7 +117,13 @@ fn read_entry(entry: &Entry, network_width: usize) -> Result<Vec<Endpoint>, Prob
         clock: field!(entry, clock).get().as_ref().map(identifier).transpose()?,
         id_width: if has_ids { id_width } else { 0 },
         pipelined,
-        in_flight: field!(entry, in_flight).get().map_or(Ok(1), |it| power_of_two(&it, 1..=16))?,
+        in_flight: field!(entry, in_flight).optional(1..=MAX_IN_FLIGHT)?,
+        max_burst: field!(entry, max_burst).optional(1..=MAX_IN_FLIGHT)?,
+        latency: field!(entry, latency).optional(0..=MAX_LATENCY)?,
+        read_interleaving: given.read_interleaving.unwrap_or(true),
+        pipeline: field!(entry, pipeline).integer_or(0..=MAX_PIPELINE, 0)?,
+        isolate: given.isolate,
+        buffers: Buffers::None,
         is_placed: !given.at.is_empty(),
         entry: entry.key.clone(),
     };

@@ -27,6 +27,12 @@ pub enum Field {
     Dest,
     /// Whether the address belongs to some subordinate.
     Mapped,
+    /// Whether a piece of a burst is the last.
+    Final,
+    /// Whether a piece has no byte that was asked for, and so is left out.
+    Skip,
+    /// Where a piece's read data belongs in its burst's beats.
+    Shape,
 }
 
 /// As it is in the names of signals.

@@ -4,19 +4,14 @@ use super::MessageClass;
 use super::endpoint::{Endpoint, Role};
 use super::field::Field::{self, *};
 
-/// A manager sorts its requests by this many ID bits. Requests that differ in them are independent.
-pub const SLOT_BITS: usize = 2;
-
 #[derive(Clone)]
 pub struct Layout {
     /// Some manager has bursts.
     pub bursts: bool,
-    /// The bits of a manager's ID that are carried.
+    /// The bits of the widest manager's ID.
     pub id: usize,
     /// The bits of an address that are carried. The others follow from the subordinate.
     pub offset: usize,
-    /// For each endpoint, whether it is a subordinate that is given the managers' IDs.
-    pub keeps_ids: Vec<bool>,
     /// Every narrow stream's width is a multiple of this.
     pub unit: usize,
     /// The bits that say how many units of a stream's beat are not padding.
@@ -52,18 +47,6 @@ impl Layout {
         let has_prot = |endpoint: &Endpoint| endpoint.traits.has_prot;
         let bursts = managers.clone().any(has_bursts);
 
-        // A converter sends everything on under one ID.
-        let unconverted = managers.clone().filter(|manager| manager.data_width == data);
-        let wanted = unconverted.map(|manager| manager.id_width).max().unwrap_or(0);
-        let rooms = endpoints.iter().enumerate().map(|(index, endpoint)| {
-            let room =
-                endpoint.id_width.checked_sub(bits_for(super::senders(reach, index).count()))?;
-            let is_direct =
-                has_bursts(endpoint) && endpoint.region().is_some() && endpoint.data_width == data;
-            (is_direct && room >= wanted.min(SLOT_BITS)).then_some(room)
-        });
-        let rooms: Vec<_> = rooms.collect();
-
         let streams = endpoints.iter().filter(|endpoint| endpoint.role == Role::Stream);
         let narrow = streams.map(|stream| stream.data_width).filter(|&width| width < data);
         let unit = (1..=data)
@@ -84,9 +67,8 @@ impl Layout {
         let widest = buses.clone().map(|endpoint| endpoint.data_width).fold(data, usize::max);
         let mut layout = Self {
             bursts,
-            id: rooms.iter().flatten().copied().fold(wanted, usize::min),
+            id: managers.clone().map(|manager| manager.id_width).max().unwrap_or(0),
             offset: 0,
-            keeps_ids: rooms.iter().map(Option::is_some).collect(),
             unit,
             fill: bits_for(data / unit),
             data,

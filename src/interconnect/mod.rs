@@ -8,10 +8,12 @@ mod endpoint;
 mod entries;
 mod field;
 mod flows;
+mod isolation;
 mod layout;
 mod plane;
 mod protocol;
 mod shortfalls;
+mod sizing;
 mod top;
 
 use itertools::Itertools;

@@ -2,7 +2,7 @@
 
 use super::Interconnect;
 use super::endpoint::{Endpoint, Role};
-use crate::design::{Draft, Settings};
+use crate::design::{Draft, Router, Settings};
 use crate::network::Network;
 use crate::network::netlist::Flows;
 use crate::network::topology::Topology;
@@ -55,6 +55,19 @@ impl MessageClass {
     }
 }
 
+/// Whether a plane of a bus has its queues after the switch, in the adapters. On one plain switch
+/// they go to the side that has fewer ports.
+fn is_unbuffered(system: &Interconnect, topology: &Topology, class: MessageClass) -> bool {
+    let netlist = &topology.netlist;
+    let is_plain = netlist.switches.len() == 1
+        && netlist.rule_of(0).buses.is_none()
+        && system.design.given.router == Router::default();
+    let managers = system.endpoints.iter().filter(|it| it.role == Role::Manager).count();
+    let subordinates = system.endpoints.iter().filter(|it| it.region().is_some()).count();
+    let is_request = matches!(class, MessageClass::Writes | MessageClass::Reads);
+    is_plain && is_request == (subordinates <= managers)
+}
+
 pub(super) fn prove_all(
     system: &Interconnect,
     draft: &Draft,
@@ -69,6 +82,7 @@ pub(super) fn prove_all(
             let mut design = Settings { name, data_width, ..system.design.clone() };
             if class != MessageClass::Streams {
                 design.options = design.options.without_stream_options();
+                design.options.is_unbuffered = is_unbuffered(system, topology, class);
             }
             let network = Network::prove(draft, design, topology.clone(), flows, true)?;
             planes.push(Plane { class, network });

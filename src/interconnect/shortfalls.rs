@@ -3,143 +3,79 @@
 
 use itertools::Itertools;
 
-use super::endpoint::{Endpoint, Role, Traits};
-use super::layout::{Layout, bits_for};
+use super::endpoint::Buffers;
+use super::{Endpoint, Interconnect, Role};
 use crate::design::MAX_ID_WIDTH;
 
-/// The reads that a converter has in flight, and that a manager without IDs has.
-const CONVERTED: usize = 4;
-const WITHOUT_IDS: usize = 7;
-const NO_LOCKS: &str = "exclusive accesses lose their lock, ";
-
-/// A subordinate and the managers that reach it.
-struct Target<'a> {
-    endpoint: &'a Endpoint,
-    managers: Vec<&'a Endpoint>,
-    keeps_ids: bool,
+pub fn find(system: &Interconnect) -> Vec<String> {
+    let declined = system.endpoints.iter().filter(|it| it.buffers == Buffers::Declined);
+    let declined = names(declined).map(|names| {
+        format!(
+            "with `isolate: false` on {names}, a stall there can hold up managers that share only \
+             a link with it, and copy engines can deadlock; write `isolate: auto`"
+        )
+    });
+    declined.into_iter().chain(narrow_ids(system)).chain(idle_in_flight(system)).collect()
 }
 
-pub fn find(
-    network: usize,
-    endpoints: &[Endpoint],
-    reach: &[Vec<usize>],
-    layout: &Layout,
-) -> Vec<String> {
-    let subordinates = endpoints.iter().enumerate().filter(|(_, each)| each.region().is_some());
-    let targets = subordinates.map(|(index, endpoint)| Target {
-        endpoint,
-        managers: super::senders(reach, index).map(|sender| &endpoints[sender]).collect(),
-        keeps_ids: layout.keeps_ids[index],
-    });
-    let targets = targets.collect_vec();
-
-    // With one subordinate that has neither locks nor IDs, a manager has no use for them.
-    let managers = endpoints.iter().zip(reach).filter(|(manager, targets)| {
-        manager.role == Role::Manager
-            && (targets.len() > 1 || targets.iter().any(|&target| has_ids(&endpoints[target])))
-    });
-    let subordinates = targets.iter().filter(|it| it.managers.iter().copied().any(has_ids));
-    let axi4 = managers.map(|(manager, _)| manager).chain(subordinates.map(|it| it.endpoint));
-    let axi4 = axi4.filter(|endpoint| has_ids(endpoint)).collect_vec();
-
-    let mut warnings = Vec::from_iter(converted(network, &axi4));
-    warnings.extend(narrow_ids(network, &targets, layout.id));
-    warnings.extend(idle_in_flight(network, &targets));
-    warnings
-}
-
-fn converted(network: usize, axi4: &[&Endpoint]) -> Option<String> {
-    let names = names(axi4.iter().copied().filter(|endpoint| endpoint.data_width != network))?;
-    let advice = match axi4.iter().map(|endpoint| endpoint.data_width).all_equal_value() {
-        Ok(width) => format!("`data_width: {width}` for the network"),
-        Err(_) => format!("`data_width: {network}` for {names}"),
+/// Subordinates with no room for their managers' numbers and IDs.
+fn narrow_ids(system: &Interconnect) -> Option<String> {
+    let subordinates = system.endpoints.iter().enumerate();
+    let short = subordinates
+        .filter(|(_, it)| it.region().is_some() && it.traits.has_bursts)
+        .map(|(index, endpoint)| (endpoint, system.id_bits(index), system.in_flight(index)))
+        .filter(|(endpoint, [number, id], _)| endpoint.id_width < number + id)
+        .collect_vec();
+    let names = names(short.iter().map(|it| it.0))?;
+    let [number, id] = [0, 1].map(|part| short.iter().map(|it| it.1[part]).fold(0, usize::max));
+    let most = short.iter().map(|it| it.2).max()?;
+    let advice = match number + id {
+        width @ ..=MAX_ID_WIDTH => format!("`id_width: {width}` for {names}"),
+        _ => format!(
+            "`id_width: {MAX_ID_WIDTH}` for {names} and `id_width: {}` for the managers",
+            MAX_ID_WIDTH - number
+        ),
     };
+    let monitors =
+        if id > 0 { ", IDs that then look alike share an exclusive monitor," } else { "" };
     Some(format!(
-        "the `data_width` of {names} is not the network's, so IDs are merged there, {NO_LOCKS}and \
-         at most {CONVERTED} reads and {CONVERTED} writes are in flight; write {advice}"
+        "the `id_width` of {names} cannot hold each manager's number and ID, so IDs are remapped \
+         there{monitors} and at most {most} reads and {most} writes are in flight; write {advice}"
     ))
 }
 
-/// Subordinates with no room for the managers' IDs, and those with room for only the low bits.
-fn narrow_ids(network: usize, targets: &[Target], carried: usize) -> Vec<String> {
-    let widest_id = |target: &Target| {
-        let unconverted = target.managers.iter().filter(|manager| manager.data_width == network);
-        unconverted.map(|manager| manager.id_width).max().unwrap_or(0)
-    };
-    let wanted = targets.iter().map(widest_id).max().unwrap_or(0);
-    let number_bits = |target: &Target| bits_for(target.managers.len());
-    let (cut, merged): (Vec<_>, Vec<_>) = targets
-        .iter()
-        .filter(|target| has_ids(target.endpoint) && target.endpoint.data_width == network)
-        .filter(|target| target.endpoint.id_width < number_bits(target) + wanted)
-        .partition(|target| target.keeps_ids);
-
-    let warning = |short: &[&Target], loss: &str| {
-        let names = names(short.iter().map(|target| target.endpoint))?;
-        let number = short.iter().map(|target| number_bits(target)).max()?;
-        let advice = match number + wanted {
-            width @ ..=MAX_ID_WIDTH => format!("`id_width: {width}` for {names}"),
-            _ => format!(
-                "`id_width: {MAX_ID_WIDTH}` for {names} and `id_width: {}` for the managers",
-                MAX_ID_WIDTH - number
-            ),
+/// Endpoints whose `in_flight` their own bus, or the other side, never reaches.
+fn idle_in_flight(system: &Interconnect) -> Vec<String> {
+    let idle = system.endpoints.iter().enumerate().filter_map(|(index, endpoint)| {
+        let given = endpoint.in_flight?;
+        let (most, cause) = match endpoint.role {
+            _ if endpoint.is_serial() => (1, "its bus carries"),
+            Role::Manager => return None,
+            _ => {
+                let each = super::senders(&system.reach, index).map(|sender| {
+                    let manager = &system.endpoints[sender];
+                    let width = manager.data_width.min(system.design.data_width);
+                    let parts = width.div_ceil(endpoint.data_width);
+                    (!manager.traits.has_bursts).then(|| system.requests_in_flight(sender) * parts)
+                });
+                (each.sum::<Option<_>>()?, "the managers' `in_flight` and buses allow")
+            }
         };
-        Some(format!("the `id_width` of {names} {loss}; write {advice}"))
-    };
-    let has_locks = merged.iter().any(|target| widest_id(target) > 0);
-    let locks = if has_locks { NO_LOCKS } else { "" };
-    let all_lost = format!(
-        "cannot hold each manager's number and ID, so IDs are merged there, {locks}and at most \
-         {CONVERTED} reads and {CONVERTED} writes are in flight"
-    );
-    // The narrowest subordinate decides how many bits the network carries to all of them.
-    let is_felt = targets.iter().any(|target| target.keeps_ids && widest_id(target) > carried);
-    let some_lost = format!(
-        "leaves room for only {carried} bits of a manager's ID, so IDs from {} up are merged with \
-         lower ones, and their exclusive accesses lose their lock",
-        1u64 << carried
-    );
-    let warnings = [warning(&merged, &all_lost), warning(&cut, &some_lost).filter(|_| is_felt)];
-    warnings.into_iter().flatten().collect()
-}
-
-fn idle_in_flight(network: usize, targets: &[Target]) -> Vec<String> {
-    let idle = targets.iter().filter_map(|Target { endpoint, managers, .. }| {
-        let each = managers.iter().map(|manager| most_transfers(manager, network, endpoint));
-        let most: usize = each.sum::<Option<_>>()?;
-        (most < endpoint.in_flight).then_some((most, *endpoint))
+        (most < given).then_some(((most, cause), endpoint))
     });
-    let by_advice = idle.into_group_map_by(|(most, _)| 1 << most.ilog2());
-    let warning = |(in_flight, idle): (usize, Vec<(usize, &Endpoint)>)| {
-        let most = idle.iter().map(|&(most, _)| most).max()?;
-        let names = names(idle.iter().map(|&(_, endpoint)| endpoint))?;
+    let by_advice = idle.into_group_map().into_iter().sorted_by_key(|it| it.0);
+    let warnings = by_advice.filter_map(|((most, cause), idle)| {
+        let names = names(idle.into_iter())?;
         Some(format!(
-            "the `in_flight` of {names} is never reached, since the managers keep at most {most} in \
-             flight there; write `in_flight: {in_flight}` for {names}, or `protocol: axi4` for a \
-             manager"
+            "the `in_flight` of {names} is never reached, since {cause} at most {most} in flight; \
+             write `in_flight: {most}` for {names}"
         ))
-    };
-    by_advice.into_iter().sorted_by_key(|&(in_flight, _)| in_flight).filter_map(warning).collect()
-}
-
-/// The transfers that a manager can have at a subordinate at once. Bursts have no such limit.
-fn most_transfers(manager: &Endpoint, network: usize, subordinate: &Endpoint) -> Option<usize> {
-    let own = match manager.traits {
-        Traits { has_bursts: true, .. } => return None,
-        Traits { has_pipelined_mode: true, .. } if !manager.pipelined => 1,
-        _ if manager.data_width != network => CONVERTED,
-        _ => WITHOUT_IDS,
-    };
-    let requests = (own * manager.data_width.div_ceil(network)).min(WITHOUT_IDS);
-    Some(requests * manager.data_width.min(network).div_ceil(subordinate.data_width))
-}
-
-fn has_ids(endpoint: &Endpoint) -> bool {
-    endpoint.traits.has_bursts
+    });
+    warnings.collect()
 }
 
 /// The entries of the design that these endpoints come from, if there are any.
-fn names<'a>(endpoints: impl Iterator<Item = &'a Endpoint>) -> Option<String> {
+pub fn names<'a>(endpoints: impl Iterator<Item = &'a Endpoint>) -> Option<String> {
     const SHOWN: usize = 8;
     let groups = endpoints.map(|endpoint| &endpoint.group).unique();
     let mut names = groups.map(|group| format!("`{group}`")).collect_vec();

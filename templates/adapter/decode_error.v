@@ -1,23 +1,18 @@
-// Answers an unmapped request locally with DECERR, in as many beats as it asks for. To keep order,
-// it waits until nothing is outstanding, and stalls later requests. A write with all strobes low
-// (empty_i) gets OKAY here, since a subordinate without strobes would write the whole word.
+// Answers an unmapped request locally with DECERR, in as many beats as it asks for. A write with
+// all strobes low gets OKAY here, since a subordinate without strobes would write the whole word.
+// The request stays in its register meanwhile, and responses from the network go first.
 module <{ style.prefix }>_decode_error #(
   parameter ID = 1,
-  parameter BURSTS = 0,  // a response may have several beats
-  parameter EMPTIES = 0  // empty_i may be high
+  parameter BURSTS = 0  // a response may have several beats
 ) (
   input  wire          clk_i,
   input  wire          <{ style.reset }>,
   input  wire          valid_i,
   output wire          ready_o,
   input  wire          mapped_i,
-  input  wire          empty_i,
   input  wire          last_i,
   input  wire [ID-1:0] id_i,
   input  wire [7:0]    len_i,
-  output wire          valid_o,
-  input  wire          ready_i,
-  input  wire          idle_i,
   input  wire          response_valid_i,
   input  wire [ID-1:0] response_id_i,
   input  wire [1:0]    response_resp_i,
@@ -31,36 +26,27 @@ module <{ style.prefix }>_decode_error #(
 
   localparam [1:0] OKAY = 2'd0, DECERR = 2'd3;
 
-  reg responding_q, mapped_q;
-  reg [ID-1:0] id_q;
-  reg [7:0] left_q;
+  reg answered_q;
+  reg [7:0] beat_q;
 
-  wire is_open = valid_i & ~responding_q;
-  wire goes_on = mapped_i & ~empty_i;
-  wire refused = is_open & ~goes_on & idle_i;
-  wire is_last = BURSTS == 0 || left_q == 8'd0;
+  wire is_answering = valid_i & last_i & ~answered_q;
+  wire is_last = BURSTS == 0 || beat_q == len_i;
+  wire step = is_answering & ~response_valid_i & response_ready_i;
 
-  assign valid_o = is_open & goes_on;
-  assign ready_o = refused | (valid_o & ready_i);
-  assign response_valid_o = responding_q | response_valid_i;
-  assign response_id_o = responding_q ? id_q : response_id_i;
-  assign response_resp_o = !responding_q ? response_resp_i
-      : EMPTIES != 0 && mapped_q ? OKAY : DECERR;
-  assign response_last_o = responding_q ? is_last : response_last_i;
+  assign ready_o = answered_q | (valid_i & ~last_i);
+  assign response_valid_o = response_valid_i | is_answering;
+  assign response_id_o = response_valid_i ? response_id_i : id_i;
+  assign response_resp_o = response_valid_i ? response_resp_i : mapped_i ? OKAY : DECERR;
+  assign response_last_o = response_valid_i ? response_last_i : is_last;
 
   always @(posedge clk_i) begin
-    if (!responding_q) begin
-      mapped_q <= mapped_i;
-      id_q <= id_i;
-      left_q <= len_i;
-    end else if (response_ready_i) begin
-      left_q <= left_q - 8'd1;
-    end
+    if (!is_answering) beat_q <= 8'd0;
+    else if (step) beat_q <= beat_q + 8'd1;
   end
 
   always @(<{ style.edge }>) begin
-    if (<{ style.in_reset }>) responding_q <= 1'b0;
-    else responding_q <= responding_q ? ~(response_ready_i & is_last) : refused & last_i;
+    if (<{ style.in_reset }>) answered_q <= 1'b0;
+    else answered_q <= step & is_last;
   end
 
 endmodule

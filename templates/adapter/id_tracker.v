@@ -1,61 +1,73 @@
 // Keeps same-ID responses in order without a reorder buffer. The low ID bits select a slot. All of
-// a slot's outstanding requests share one tag: the subordinate, and the ID bits that the network
-// does not carry. A request with another tag stalls until the slot has drained.
+// a slot's outstanding requests go to one subordinate, its tag, and a request for another waits
+// until the slot has drained. One that is answered locally waits until all slots have.
+//
+// It looks at a request as that enters its register, so the verdict is registered too.
 module <{ style.prefix }>_id_tracker #(
   parameter SLOTS = 1,
-  parameter SLOT = 1,   // bits that name a slot
+  parameter SLOT = 1,  // bits that name a slot
   parameter TAG = 1,
-  parameter COUNT = 4   // a slot has up to 2**COUNT - 1 requests in flight
+  parameter COUNT = 3  // a slot holds over 3/4 of 2**COUNT requests; at least 3
 ) (
   input  wire            clk_i,
   input  wire            <{ style.reset }>,
-  input  wire            valid_i,
-  output wire            ready_o,
-  input  wire            last_i,
+  input  wire            valid_i,  // the next request to be judged
   input  wire [SLOT-1:0] slot_i,
   input  wire [TAG-1:0]  tag_i,
-  output wire            valid_o,
-  input  wire            ready_i,
+  input  wire            local_i,
+  output reg             admitted_o,
+  output reg             refused_o,
+  input  wire            done_i,   // the request that was admitted or refused leaves
   input  wire            responded_i,
-  input  wire [SLOT-1:0] response_slot_i,
-  output wire [TAG-1:0]  response_tag_o,
-  output wire            idle_o
+  input  wire [SLOT-1:0] response_slot_i
 );
 
-  localparam [COUNT-1:0] ONE = 1;
+  localparam [COUNT:0] ONE = 1;
 
-  wire [SLOTS-1:0] empty, admits;
-  wire [TAG-1:0] tags [0:SLOTS-1];
-
-  assign valid_o = valid_i & admits[slot_i];
-  assign ready_o = valid_o & ready_i;
-  assign response_tag_o = tags[response_slot_i];
-  assign idle_o = &empty;
+  wire [SLOTS-1:0] busy, admits;
+  wire is_free = done_i | ~(admitted_o | refused_o);
 
   genvar k;
   generate
     for (k = 0; k < SLOTS; k = k + 1) begin : slots
       localparam [SLOT-1:0] NUMBER = k;
 
-      reg [COUNT-1:0] count_q;
+      // The outstanding requests less one, so that the sign tells when there are none.
+      reg [COUNT:0] count_q;
       reg [TAG-1:0] tag_q;
+      reg sent_q;
 
-      wire sent = ready_o && last_i && slot_i == NUMBER;
       wire responded = responded_i && response_slot_i == NUMBER;
+      wire is_full = count_q[COUNT -: 3] == 3'b011;
 
-      assign empty[k] = ~|count_q;
-      assign admits[k] = empty[k] || (tag_q == tag_i && ~&count_q);
-      assign tags[k] = tag_q;
+      assign busy[k] = sent_q | ~count_q[COUNT];
+      assign admits[k] = valid_i && !local_i && slot_i == NUMBER
+          && (!busy[k] || (tag_q == tag_i && !is_full));
 
       always @(posedge clk_i) begin
-        if (empty[k]) tag_q <= tag_i;
+        if (!busy[k]) tag_q <= tag_i;
       end
 
       always @(<{ style.edge }>) begin
-        if (<{ style.in_reset }>) count_q <= {COUNT{1'b0}};
-        else if (sent != responded) count_q <= count_q + ({COUNT{responded}} | ONE);
+        if (<{ style.in_reset }>) begin
+          count_q <= {(COUNT + 1){1'b1}};
+          sent_q <= 1'b0;
+        end else begin
+          if (sent_q != responded) count_q <= count_q + ({(COUNT + 1){~sent_q}} | ONE);
+          sent_q <= admits[k] & is_free;
+        end
       end
     end
   endgenerate
+
+  always @(<{ style.edge }>) begin
+    if (<{ style.in_reset }>) begin
+      admitted_o <= 1'b0;
+      refused_o <= 1'b0;
+    end else begin
+      admitted_o <= (is_free & |admits) | (admitted_o & ~done_i);
+      refused_o <= (is_free & valid_i & local_i & ~|busy) | (refused_o & ~done_i);
+    end
+  end
 
 endmodule

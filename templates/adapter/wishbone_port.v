@@ -3,7 +3,8 @@
 // outstanding. Responses to a bus cycle that the manager aborted are dropped.
 module <{ style.prefix }>_wishbone_port #(
   parameter SIZE = 2,  // the bus has 2**SIZE bytes
-  parameter PIPELINED = 1
+  parameter PIPELINED = 1,
+  parameter LIMIT = 7  // transfers in flight
 ) (
   input  wire                   clk_i,
   input  wire                   <{ style.reset }>,
@@ -30,14 +31,14 @@ module <{ style.prefix }>_wishbone_port #(
 );
 
   localparam BYTES = 1 << SIZE;
-  localparam COUNT = PIPELINED != 0 ? 3 : 1;
-  localparam [COUNT-1:0] ONE = 1;
+  localparam COUNT = $clog2(LIMIT + 1);
+  localparam [COUNT-1:0] ONE = 1, MOST = LIMIT[COUNT-1:0];
 
   reg [COUNT-1:0] pending_q;
   reg we_q, given_up_q;
 
   wire is_idle = ~|pending_q;
-  wire may_follow = ~&pending_q && !given_up_q && (!stb_i || we_i == we_q);
+  wire may_follow = (pending_q & MOST) != MOST && !given_up_q && (!stb_i || we_i == we_q);
   wire taken = cyc_i & stb_i & ~stall_o;
   wire responded = written_i | read_i;
   wire failed = written_i ? write_error_i : read_error_i;

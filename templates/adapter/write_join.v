@@ -16,24 +16,25 @@ module <{ style.prefix }>_write_join #(
   input  wire               ready_i,
   output wire [COMMAND-1:0] command_o,
   output wire [BEAT-1:0]    beat_o,
-  input  wire               last_i  // beat_o is its burst's last
+  input  wire               last_i,  // beat_o is its burst's last
+  output wire               has_command_o,
+  output wire               has_beat_o
 );
 
-  wire has_command, has_beat;
   wire taken = valid_o & ready_i;
 
-  assign valid_o = has_command & has_beat;
+  assign valid_o = has_command_o & has_beat_o;
 
   <{ style.prefix }>_register_slice #(.WIDTH(COMMAND)) command (
     .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>),
     .valid_i(awvalid_i), .ready_o(awready_o), .data_i(command_i),
-    .valid_o(has_command), .ready_i(taken & last_i), .data_o(command_o)
+    .valid_o(has_command_o), .ready_i(taken & last_i), .data_o(command_o)
   );
 
   <{ style.prefix }>_register_slice #(.WIDTH(BEAT)) beat (
     .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>),
     .valid_i(wvalid_i), .ready_o(wready_o), .data_i(beat_i),
-    .valid_o(has_beat), .ready_i(taken), .data_o(beat_o)
+    .valid_o(has_beat_o), .ready_i(taken), .data_o(beat_o)
   );
 
 endmodule

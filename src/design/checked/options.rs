@@ -29,6 +29,8 @@ pub struct Options {
     /// The bits of `tkeep` and of `tuser`, which may be 0.
     pub keep_width: usize,
     pub user_width: usize,
+    /// Whether this is a plane of one switch whose queues are in the bus adapters.
+    pub is_unbuffered: bool,
 }
 
 impl Switching {
@@ -80,6 +82,7 @@ impl Options {
             broadcast: design.value.broadcast,
             keep_width: if *keep.value { data_width / 8 } else { 0 },
             user_width: problems.note(user_width).unwrap_or(0),
+            is_unbuffered: false,
         }
     }
 }

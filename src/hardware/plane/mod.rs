@@ -6,6 +6,7 @@ mod central;
 mod endpoints;
 mod links;
 mod ports;
+mod unbuffered;
 
 use std::rc::Rc;
 
@@ -28,6 +29,9 @@ pub fn module(library: &Library, plan: &Plan) -> Rc<Interface> {
     let note = if network.is_central() {
         central::wire(&mut module, &mut ports, &Fabric::new(network));
         "\n`flitwright permute` works out cfg_settings. A reset connects nothing."
+    } else if network.design.options.is_unbuffered {
+        unbuffered::wire(&mut module, &mut ports, network);
+        "\n\nIt has no queues: those are in the endpoints' modules."
     } else {
         links::wire(&mut module, &mut ports, plan);
         match network.is_circuit_switched() {

@@ -45,6 +45,38 @@ impl Channel {
         }
     }
 
+    /// Removes a field, and returns it.
+    pub fn take(&mut self, field: Field) -> Signal {
+        let value = self.get(field);
+        self.fields.retain(|it| it.0 != field);
+        value
+    }
+
+    /// Whether this beat ends its packet, as it does if there are no longer ones.
+    pub fn last(&self) -> Signal {
+        Some(self.get(Last)).filter(|last| last.width() > 0).unwrap_or(Signal::high())
+    }
+
+    /// Whether a packet's last beat is taken.
+    pub fn ends(&self) -> Signal {
+        let terms = [self.valid.clone(), self.ready.clone(), self.get(Last)];
+        Signal::all_of(terms.into_iter().filter(|term| !term.is_constant()))
+    }
+
+    /// A write's command, and its beat.
+    pub fn split(&self) -> [Self; 2] {
+        [false, true].map(|is_beat| {
+            let mut part = self.clone();
+            part.fields.retain(|it| matches!(it.0, Data | Strb | Last) == is_beat);
+            part
+        })
+    }
+
+    pub fn joined(mut self, beat: Self) -> Self {
+        beat.fields.into_iter().for_each(|(field, value)| self.set(field, value));
+        self
+    }
+
     pub fn has_bursts(&self) -> bool {
         !self.get(Len).is_constant()
     }
@@ -87,6 +119,11 @@ pub struct Path {
 impl Path {
     pub fn name(&self) -> &'static str {
         if self.is_write { "write" } else { "read" }
+    }
+
+    /// Whether a response may have several beats.
+    pub fn has_long_responses(&self) -> bool {
+        !self.is_write && self.request.has_bursts()
     }
 
     /// The planes of the requests and of the responses.

@@ -1,129 +1,167 @@
-//! The stages that change a channel's clock or width, or only register it.
+//! The stage that changes a path's data width, or cuts its bursts.
 
-use super::{Adapter, Capacity, Channel, Path};
-use crate::hardware::Signal;
-use crate::hardware::blocks::{CDC_FIFO, READ_CONVERTER, REGISTER_SLICE, WRITE_CONVERTER};
-use crate::interconnect::field::Field::*;
+use super::buffer::Buffer;
+use super::ids::{SLOT_BITS, Table, fold};
+use super::{Adapter, Channel, Path};
+use crate::hardware::blocks::{READ_CONVERTER, WRITE_CONVERTER};
+use crate::hardware::{Instance, Signal};
+use crate::interconnect::field::Field::{self, *};
 use crate::interconnect::layout::bits_for;
 
 /// A burst stays within a page of this many address bits.
 pub const PAGE: usize = 12;
+/// AXI's longest burst.
+pub const LONGEST: usize = 256;
+/// The bit of AxCACHE that allows a burst to be packed.
+const MODIFIABLE: usize = 1;
+
+#[derive(Clone)]
+pub struct Conversion {
+    pub widths: [usize; 2],
+    /// Whether bursts become single transfers, of which those without a wanted byte are left out.
+    pub single: bool,
+    /// The most beats in a piece: a power of two, and `LONGEST` unless the widths are equal.
+    pub longest: usize,
+    /// The power of two by which beats may be packed.
+    pub packing: Signal,
+}
+
+impl Conversion {
+    pub fn between(widths: [usize; 2], single: bool) -> Self {
+        let packing = Signal::constant(3, bits_for(widths[1] / widths[0]));
+        Self { widths, single, longest: LONGEST, packing }
+    }
+
+    /// Cuts bursts into pieces of at most this many beats.
+    pub fn cutting(width: usize, beats: usize) -> Self {
+        Self { longest: 1 << beats.ilog2(), ..Self::between([width; 2], false) }
+    }
+
+    fn cuts(&self) -> bool {
+        self.single || self.longest < LONGEST || self.widths[0] > self.widths[1]
+    }
+}
 
 impl Adapter<'_> {
-    pub fn hold(&mut self, name: &str, request: &Channel) -> Channel {
-        let mut block =
-            self.module.block(&REGISTER_SLICE, name, &[("WIDTH", request.packed().width())]);
-        let mut held = request.beyond(&block);
-        held.pass_through(&mut block);
-        self.module.add(block, [("data_i", request.packed()), ("data_o", held.packed())]);
-        held
-    }
-
-    /// Takes a channel across to the other clock, and returns its far side. `is_driven` is false
-    /// for a channel whose nets the crossing is to drive: the far side then feeds it.
-    pub fn cross(
-        &mut self,
-        name: &str,
-        near: &Channel,
-        is_driven: bool,
-        inward: bool,
-        entries: usize,
-    ) -> Channel {
-        let parameters = [("WIDTH", near.packed().width()), ("BITS", bits_for(entries))];
-        let mut block = self.module.block(&CDC_FIFO, format!("{name}_crossing"), &parameters);
-        let [own, network] =
-            if inward { ["in_clk_i", "out_clk_i"] } else { ["out_clk_i", "in_clk_i"] };
-        self.own.drive(&mut block, own);
-        self.module.domain.drive(&mut block, network);
-        let (valid, ready) = (block.part("valid", 1), block.part("ready", 1));
-        let far = Channel { valid, ready, ..near.beyond(&block) };
-        let (before, after) = if is_driven { (near, &far) } else { (&far, near) };
-        block.connect("valid_i", &before.valid).connect("ready_o", &before.ready);
-        block.connect("valid_o", &after.valid).connect("ready_i", &after.ready);
-        self.module.add(block, [("data_i", before.packed()), ("data_o", after.packed())]);
-        far
-    }
-
-    /// Takes a path across, if the endpoint has a clock of its own.
-    pub(super) fn cross_path(&mut self, path: Path, inward: bool, capacity: Capacity) -> Path {
-        let (Some(clock), name) = (&self.endpoint.clock, path.name()) else { return path };
-        self.module
-            .comment(format!("The {name}s cross between the clock `{clock}` and the network's."));
-        let [data, other] = capacity.crossing;
-        let (request, response) = if path.is_write { (data, other) } else { (other, data) };
-        Path {
-            request: self.cross(name, &path.request, true, inward, request),
-            response: self.cross(
-                &format!("{name}_response"),
-                &path.response,
-                false,
-                !inward,
-                response,
-            ),
-            is_write: path.is_write,
-        }
-    }
-
-    /// Takes a path from one data width to another, in the network's clock and under one ID.
-    /// With `single`, bursts become single beats.
-    pub(super) fn convert(
-        &mut self,
-        path: Path,
-        [from, to]: [usize; 2],
-        single: bool,
-        capacity: Capacity,
-    ) -> Path {
-        let (name, Path { is_write, mut request, response }) = (path.name(), path);
-        let beats = if single { ", one beat each" } else { "" };
-        self.module.comment(format!("The {name}s go from {from} bits to {to}{beats}, in order."));
-        let (id, address, gaps) = (request.get(Id).padded(), request.get(Addr), request.get(Gaps));
+    /// Converts a path in the network's clock. `table` keeps what each piece's response needs.
+    pub(super) fn convert(&mut self, mut path: Path, how: &Conversion, mut table: Table) -> Path {
+        let ([from, to], direction) = (how.widths, path.name());
+        let (name, what) = match how.longest {
+            LONGEST if how.single => {
+                ("converter", format!("from {from} bits to {to}, one beat each"))
+            }
+            LONGEST => ("converter", format!("from {from} bits to {to}")),
+            beats => ("cutter", format!("in pieces of up to {beats} beats")),
+        };
+        let name = format!("{direction}_{name}");
+        self.module.comment(format!("The {direction}s go on {what}."));
         let mut parameters = vec![
-            ("ID", id.width()),
             ("IN_SIZE", bits_for(from / 8)),
             ("OUT_SIZE", bits_for(to / 8)),
-            ("BURSTS", request.has_bursts().into()),
-            ("SINGLE", single.into()),
-            ("DEPTH", capacity.converter),
+            ("BURSTS", path.request.has_bursts().into()),
+            ("SINGLE", how.single.into()),
+            ("LONGEST", bits_for(how.longest)),
         ];
-        parameters.extend((!is_write).then_some(("GAPS", (gaps.width() > 0).into())));
-        let block = if is_write { &WRITE_CONVERTER } else { &READ_CONVERTER };
-        let mut block = self.module.block(block, block.name, &parameters);
-        request.pass_through(&mut block);
-        block.connect("id_i", &id).connect("addr_i", &address.resized(PAGE));
-        let offset = block.net("addr_o").slice(0, address.width());
-        request.set(Addr, Signal::concat([address.above(PAGE), offset]));
-        request.set(Id, Signal::default());
-        request.set(Lock, Signal::zeros(1));
-        [Len, Size, Burst].into_iter().for_each(|field| request.transform(field, &mut block));
-
-        let (valid, ready) = (block.net("response_valid_i"), block.net("response_ready_o"));
-        let mut inner =
-            Channel { valid, ready, fields: vec![(Resp, block.net("response_resp_i"))] };
-        block
-            .connect("response_valid_o", &response.valid)
-            .connect("response_ready_i", &response.ready);
-        block
-            .connect("response_resp_o", &response.get(Resp))
-            .connect("response_id_o", &response.get(Id));
-        if is_write {
-            let mapped = Some(request.get(Mapped)).filter(|mapped| mapped.width() > 0);
-            block.connect("mapped_i", &mapped.unwrap_or(Signal::high()));
-            [Data, Strb].into_iter().for_each(|field| request.transform(field, &mut block));
-            request.set(Last, block.net("last_o"));
+        let mut slot = Signal::default();
+        if !path.is_write {
+            // Beats of different IDs may interleave, and each ID under way needs its own state.
+            table.has_slots = from != to && !table.is_in_order();
+            if table.has_slots {
+                slot = fold(&path.response.get(Id).slice(0, table.id_bits), SLOT_BITS);
+            }
+            let word = bits_for(from.max(to) / 8).max(1);
+            parameters.extend([
+                ("WORD", word),
+                ("SLOTS", 1 << slot.width()),
+                ("SLOT", slot.width().max(1)),
+            ]);
+        }
+        let block = if path.is_write { &WRITE_CONVERTER } else { &READ_CONVERTER };
+        let mut block = self.module.block(block, &name, &parameters);
+        connect_command(&mut block, &mut path.request, how);
+        let outer = path.response.clone();
+        block.connect("response_valid_o", &outer.valid).connect("response_ready_i", &outer.ready);
+        (path.response.valid, path.response.ready) =
+            (block.net("response_valid_i"), block.net("response_ready_o"));
+        keep(&mut block, &mut path, Final, how.cuts(), Signal::high());
+        if path.is_write {
+            connect_write(&mut block, &mut path.request, how);
         } else {
-            let moved = block.connect("gaps_i", &gaps.resized(from / 8)).net("gaps_o");
-            request.set(Gaps, if gaps.width() > 0 { moved } else { gaps });
-            inner.set(Data, block.net("response_data_i"));
-            block
-                .connect("response_data_o", &response.get(Data))
-                .connect("response_last_o", &response.get(Last));
+            block.connect("response_slot_i", &slot.padded());
+            connect_read(&mut block, &mut path, how);
         }
         self.module.add(block, []);
-        if single {
-            [Len, Burst, Last]
-                .into_iter()
-                .for_each(|it| request.set(it, Channel::single_beat(to).get(it)));
+
+        // A burst's pieces, and the search of a table, each take most of a cycle.
+        let has_table = path.request.get(Final).width() + path.request.get(Shape).width() > 0;
+        if has_table && !how.single {
+            path.response =
+                self.buffer(&format!("{name}_returned"), Buffer::Forward, &path.response, false);
         }
-        Path { is_write, request, response: inner }
+        let mut path = self.remember(&name, path, table);
+        if path.request.has_bursts() {
+            path.request = self.hold(&format!("{name}_request"), &path.request);
+        }
+        path
     }
+}
+
+fn connect_command(block: &mut Instance, request: &mut Channel, how: &Conversion) {
+    let (address, lock, had_bursts) = (request.get(Addr), request.get(Lock), request.has_bursts());
+    let may_pack = how.widths[0] < how.widths[1] && !request.get(Cache).is_constant();
+    let packing = match may_pack {
+        true => how.packing.gated(request.get(Cache).bit(MODIFIABLE) & !&lock),
+        false => Signal::zeros(3),
+    };
+    request.pass_through(block);
+    block.connect("addr_i", &address.resized(PAGE)).connect("pack_i", &packing);
+    let offset = block.net("addr_o").slice(0, address.width());
+    request.set(Addr, Signal::concat([address.above(PAGE), offset]));
+    [Len, Size, Burst, Lock].into_iter().for_each(|field| request.transform(field, block));
+    if how.single || lock.is_constant() {
+        request.set(Lock, Signal::zeros(1));
+    }
+    if how.single || !had_bursts {
+        let plain = Channel::single_beat(how.widths[1]);
+        [Len, Burst].into_iter().for_each(|field| request.set(field, plain.get(field)));
+    }
+}
+
+/// Has the table keep a field of each piece until its response, if that `varies`.
+fn keep(block: &mut Instance, path: &mut Path, field: Field, varies: bool, otherwise: Signal) {
+    let port = format!("response_{field}_i");
+    if varies {
+        path.request.set(field, block.net(&format!("{field}_o")));
+        path.response.set(field, block.net(&port));
+    } else {
+        let width = block.net(&port).width();
+        block.connect(&port, &otherwise.resized(width));
+    }
+}
+
+fn connect_write(block: &mut Instance, request: &mut Channel, how: &Conversion) {
+    let mapped = Some(request.get(Mapped)).filter(|mapped| mapped.width() > 0);
+    block.connect("mapped_i", &mapped.unwrap_or(Signal::high()));
+    [Data, Strb].into_iter().for_each(|field| request.transform(field, block));
+    request.set(Last, if request.has_bursts() { block.net("last_o") } else { Signal::high() });
+    if how.single {
+        request.set(Skip, block.net("skip_o"));
+    }
+}
+
+fn connect_read(block: &mut Instance, path: &mut Path, how: &Conversion) {
+    let ([from, to], gaps) = (how.widths, path.request.get(Gaps));
+    let has_gaps = gaps.width() > 0;
+    keep(block, path, Shape, from != to, Signal::zeros(1));
+    keep(block, path, Skip, how.single && from > to && has_gaps, Signal::zeros(1));
+    let moved = block.connect("gaps_i", &gaps.resized(from / 8)).net("gaps_o");
+    path.request.set(Gaps, if has_gaps { moved } else { gaps });
+    let is_long = path.has_long_responses();
+    for field in [Resp, Data, Last] {
+        block.connect(&format!("response_{field}_o"), &path.response.take(field));
+        if field != Last || is_long {
+            path.response.set(field, block.net(&format!("response_{field}_i")));
+        }
+    }
+    block.connect("response_last_i", &path.response.last());
 }

@@ -1,5 +1,7 @@
 //! A manager's address decoder.
 
+use itertools::Itertools;
+
 use super::convert::PAGE;
 use super::{Adapter, Channel};
 use crate::hardware::Signal;
@@ -7,9 +9,14 @@ use crate::hardware::blocks::BURST_SPAN;
 use crate::interconnect::MessageClass;
 use crate::interconnect::field::Field::*;
 
+/// The low bits within which two addresses differ.
+fn differing(one: u128, other: u128) -> usize {
+    (one ^ other).checked_ilog2().map_or(0, |bit| bit as usize + 1)
+}
+
 /// The condition `low <= value <= high`, on no more bits than decide it.
 fn within(value: &Signal, low: u128, high: u128) -> Signal {
-    let varying = (low ^ high).checked_ilog2().map_or(0, |bit| bit as usize + 1);
+    let varying = differing(low, high);
     let compare = |from: usize, to: usize, operator, limit: u128| {
         let width = to.checked_sub(from).filter(|&width| width > 0)?;
         let limit = Signal::hex(value.width(), limit).slice(from, width);
@@ -39,9 +46,15 @@ impl Adapter<'_> {
             false => (address.clone(), None),
         };
 
+        // The bits that all regions share decide only whether an address is mapped, and not where.
+        let edges =
+            regions.clone().flat_map(|(_, region)| [region.base, region.last]).collect_vec();
+        let shared = edges.iter().map(|edge| differing(*edge, edges[0])).fold(0, usize::max);
+        let low_bits = !(u128::MAX << shared);
         let mut hits = Vec::new();
         for (target, region) in regions {
-            let mut test = within(&first, region.base, region.last);
+            let mut test =
+                within(&first.slice(0, shared), region.base & low_bits, region.last & low_bits);
             let reach = region.in_words(target.data_width).last;
             if let Some(last) = last.as_ref().filter(|_| ends_in_a_page(reach)) {
                 let fits = within(last, 0, reach % (1 << PAGE));
@@ -58,22 +71,36 @@ impl Adapter<'_> {
         }
         let width = self.tap_width(MessageClass::Reads, "s_axis_tdest");
         request.set(Dest, self.choose(format!("{name}_dest"), width, &hits));
-        let mapped = Signal::any_of(hits.into_iter().map(|(hit, _)| hit));
+        let mapped = within(&first, edges[0] & !low_bits, edges[0] | low_bits)
+            & Signal::any_of(hits.into_iter().map(|(hit, _)| hit));
         request.set(Mapped, self.module.define(format!("{name}_mapped"), mapped));
         request.set(Addr, address.slice(0, system.layout.offset));
     }
 
     /// The number that goes with the first test that holds. The last is taken for granted.
-    pub(super) fn choose(
-        &mut self,
-        name: String,
-        width: usize,
-        cases: &[(Signal, usize)],
-    ) -> Signal {
+    fn choose(&mut self, name: String, width: usize, cases: &[(Signal, usize)]) -> Signal {
         let choices =
             cases.iter().map(|(test, value)| (test.clone(), Signal::constant(width, *value)));
         let value = Signal::first_of(choices);
         if cases.len() == 1 { value } else { self.module.define(name, value) }
+    }
+
+    /// The value that a table gives for a key.
+    pub(super) fn translate(
+        &mut self,
+        name: String,
+        key: &Signal,
+        width: usize,
+        table: &[(usize, usize)],
+    ) -> Signal {
+        if table.len() > 1 && table.iter().all(|(key, value)| key == value) {
+            return key.resized(width);
+        }
+        self.choose(
+            name,
+            width,
+            &table.iter().map(|&(from, to)| (key.is("==", from), to)).collect_vec(),
+        )
     }
 
     /// A burst's lowest address, and its highest within the page.

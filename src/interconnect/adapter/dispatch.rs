@@ -1,115 +1,129 @@
-//! From a manager's port to the planes: cross, convert, answer unmapped requests, and keep order.
+//! A manager's last stages: keep its responses in order, and answer what does not enter the network.
 
-use super::{Adapter, Capacity, Channel, Path};
+use super::buffer::{Buffer, Sides};
+use super::ids::SLOT_BITS;
+use super::{Adapter, Channel, Path};
 use crate::hardware::Signal;
 use crate::hardware::blocks::{DECODE_ERROR, ID_TRACKER};
-use crate::interconnect::field::Field::*;
-use crate::interconnect::layout::SLOT_BITS;
+use crate::interconnect::field::Field::{self, *};
 
 impl Adapter<'_> {
-    /// Takes decoded requests from the endpoint's own clock and width into the planes.
-    pub fn manager(&mut self, paths: [Path; 2], capacity: Capacity) {
-        let widths = [self.endpoint.data_width, self.system.design.data_width];
-        for path in paths {
-            let has_bursts = path.request.has_bursts();
-            let mut path = self.cross_path(path, true, capacity);
-            if widths[0] != widths[1] {
-                path = self.convert(path, widths, !has_bursts, capacity);
-            }
-            self.dispatch(path, if has_bursts { 4 } else { 3 });
+    /// Registers each request, and sends it when no response with its ID could overtake another.
+    pub(super) fn keep_order(&mut self, mut path: Path, beats: Option<Channel>) {
+        let name = path.name();
+        if self.is_unbuffered(Path::classes(path.is_write)[1])
+            && self.endpoint.may_stall()
+            && !self.endpoint.is_isolated()
+        {
+            path.response =
+                self.buffer(&format!("{name}_response_queue"), Buffer::Full, &path.response, false);
         }
-    }
+        self.module.comment(format!("The {name}s keep their order."));
+        let (held, mut registers) = self.register(name, &path.request, beats);
+        let is_burst = !held.last().is_constant();
+        // A burst's command is judged alone, without waiting for its data.
+        registers.truncate(if is_burst { 1 } else { 2 });
 
-    /// Sends mapped requests into their plane when order allows, and answers the others.
-    fn dispatch(&mut self, mut path: Path, count_bits: usize) {
-        let (name, id) = (path.name(), path.request.get(Id));
-        let carried = id.width().min(self.system.layout.id);
-        let kept_id = id.above(carried);
-        let mut arrived = self.arrivals(&path);
-
-        self.module.comment(format!("Unmapped {name}s end here. The others keep their order."));
-        let tag = Signal::concat([&path.request.get(Dest), &kept_id]);
-        let response_tag = Signal::net(format!("{name}_response_tag"), tag.width());
-        let idle = Signal::net(format!("{name}_idle"), 1);
-        let carried_id = arrived.get(Id).slice(0, carried);
-        arrived.set(Id, Signal::concat([&response_tag.slice(0, kept_id.width()), &carried_id]));
-        self.refuse_unmapped(&mut path, &arrived, &idle);
-
-        let ends = [arrived.valid.clone(), path.response.ready.clone(), arrived.get(Last)];
-        let ends = Signal::all_of(ends.into_iter().filter(|bit| !bit.is_constant()));
-        let responded = self.module.define(format!("{name}_responded"), ends);
-        let (request, slot_bits) = (&mut path.request, carried.min(SLOT_BITS));
+        let has_choice = self.system.targets(self.index).count() > 1;
+        let slot_bits = if has_choice { held.get(Id).width().min(SLOT_BITS) } else { 0 };
+        let tag_bits = if has_choice { held.get(Dest).width() } else { 0 };
+        let mut needed = self.system.requests_in_flight(self.index);
+        if held.get(Id).width() > 0 && !has_choice {
+            needed <<= SLOT_BITS;
+        }
         let parameters = [
             ("SLOTS", 1 << slot_bits),
             ("SLOT", slot_bits.max(1)),
-            ("TAG", tag.width()),
-            ("COUNT", count_bits),
+            ("TAG", tag_bits.max(1)),
+            ("COUNT", (3..).find(|bits| (3 << bits) / 4 + 1 >= needed).unwrap_or_default()),
         ];
         let mut block = self.module.block(&ID_TRACKER, format!("{name}_order"), &parameters);
-        request.pass_through(&mut block);
+        let [admitted, refused] = ["admitted_o", "refused_o"].map(|it| block.net(it));
+        let is_judged = self.module.define(format!("{name}_is_judged"), &admitted | &refused);
+        // The next request to judge is the one in the register, or else the one entering it.
+        let waits = |sides: &Sides| &sides.output.valid & !&is_judged;
+        let next = |field: Field, value: &dyn Fn(Signal) -> Signal| {
+            let sides = registers.iter().find(|it| it.input.get(field).width() > 0);
+            let [input, output] =
+                sides.map(|it| [&it.input, &it.output].map(|side| value(side.get(field))))?;
+            Some(waits(sides?).select(output, input))
+        };
+        let low = |field, bits: usize| {
+            next(field, &|it| it.slice(0, bits).padded())
+                .filter(|_| bits > 0)
+                .unwrap_or(Signal::zeros(1))
+        };
+        let has_strobes = next(Strb, &|it| it.any_set()).filter(|_| self.answers_empties(&path));
+        let goes_on = Signal::all_of(next(Mapped, &|it| it).into_iter().chain(has_strobes));
         let ports = [
-            ("last_i", request.get(Last)),
-            ("tag_i", tag),
-            ("slot_i", id.slice(0, slot_bits).padded()),
-            ("responded_i", responded),
-            ("response_slot_i", carried_id.slice(0, slot_bits).padded()),
-            ("response_tag_o", response_tag),
-            ("idle_o", idle),
+            ("valid_i", Signal::all_of(registers.iter().map(|it| waits(it) | &it.input.valid))),
+            ("slot_i", low(Id, slot_bits)),
+            ("tag_i", low(Dest, tag_bits)),
+            ("local_i", !goes_on),
         ];
+        let offers = [admitted, refused].map(|it| if is_burst { it & &held.valid } else { it });
+        path.request = held;
+        let (arrived, taken) = self.dispatch(&path, offers);
+        block.connect("done_i", &if is_burst { taken & path.request.last() } else { taken });
+        block.connect("responded_i", &arrived.ends());
+        block.connect("response_slot_i", &arrived.get(Id).slice(0, slot_bits).padded());
         self.module.add(block, ports);
-
-        if kept_id.width() > 0 && !request.get(Lock).is_constant() {
-            self.module.comment("IDs that look alike must not share an exclusive monitor.");
-            let exclusive = request.get(Lock) & !kept_id.any_set();
-            request.set(Lock, self.module.define(format!("{name}_exclusive"), exclusive));
-        }
-        self.send(Path::classes(path.is_write)[0], request, request.get(Last));
     }
 
-    /// The responses from the plane. Read data goes straight on, and is zero with a DECERR.
-    fn arrivals(&mut self, path: &Path) -> Channel {
-        let (class, name) = (Path::classes(path.is_write)[1], format!("{}_response", path.name()));
-        let mut arrived = self.receive(class, Channel::default(), &name);
-        if !has_long_responses(path) {
+    /// Whether a write without strobes ends here. In a system with bursts, the subordinates'
+    /// converters leave those out.
+    pub(super) fn answers_empties(&self, path: &Path) -> bool {
+        path.is_write && !self.system.layout.bursts
+    }
+
+    /// Sends a registered request into its plane while the first of `offers` is high, and answers it
+    /// here while the second is. Returns the responses from the plane, and whether a beat is taken.
+    pub(super) fn dispatch(&mut self, path: &Path, offers: [Signal; 2]) -> (Channel, Signal) {
+        let (name, [outward, homeward]) = (path.name(), Path::classes(path.is_write));
+        let (Path { request, response, .. }, [sends, refuses]) = (path, offers);
+        let sent = Channel {
+            valid: self.module.define(format!("{name}_sent_valid"), sends),
+            ready: Signal::net(format!("{name}_sent_ready"), 1),
+            ..request.clone()
+        };
+        self.send(outward, &sent, sent.last());
+
+        let is_long = path.has_long_responses();
+        let mut arrived = self.receive(homeward, Channel::default(), &format!("{name}_response"));
+        arrived.set(Id, arrived.get(Id).slice(0, request.get(Id).width()));
+        if !is_long {
             arrived.set(Last, Signal::high());
         }
-        self.module.assign(&arrived.ready, &path.response.ready);
-        if !path.is_write {
-            self.module
-                .assign(path.response.get(Data), arrived.get(Data).gated(arrived.valid.clone()));
-        }
-        arrived
-    }
+        self.module.assign(&arrived.ready, &response.ready);
+        arrived.ready = response.ready.clone();
 
-    fn refuse_unmapped(&mut self, path: &mut Path, arrived: &Channel, idle: &Signal) {
-        let (name, is_long) = (path.name(), has_long_responses(path));
-        // In a system with bursts, the subordinates' converters leave out writes without strobes.
-        let has_empties = path.is_write && !self.system.layout.bursts;
-        let Path { request, response, .. } = path;
+        self.module.comment(format!("Unmapped {name}s end here."));
+        if !path.is_write {
+            self.module.assign(response.get(Data), arrived.get(Data).gated(arrived.valid.clone()));
+        }
         let id = request.get(Id).padded();
-        let parameters =
-            [("ID", id.width()), ("BURSTS", is_long.into()), ("EMPTIES", has_empties.into())];
+        let parameters = [("ID", id.width()), ("BURSTS", is_long.into())];
         let mut block = self.module.block(&DECODE_ERROR, format!("{name}_error"), &parameters);
-        request.pass_through(&mut block);
         for field in [Id, Resp, Last] {
             block.connect(&format!("response_{field}_i"), &arrived.get(field).padded());
             block.connect(&format!("response_{field}_o"), &response.get(field));
         }
+        let taken = (&sent.valid & &sent.ready) | block.net("ready_o");
         let ports = [
-            ("mapped_i", request.get(Mapped)),
-            ("empty_i", if has_empties { !request.get(Strb).any_set() } else { Signal::zeros(1) }),
-            ("last_i", request.get(Last)),
+            ("valid_i", refuses),
+            (
+                "mapped_i",
+                if self.answers_empties(path) { request.get(Mapped) } else { Signal::zeros(1) },
+            ),
+            ("last_i", request.last()),
             ("len_i", if is_long { request.get(Len) } else { Signal::zeros(8) }),
             ("id_i", id),
-            ("idle_i", idle.clone()),
             ("response_valid_i", arrived.valid.clone()),
             ("response_valid_o", response.valid.clone()),
             ("response_ready_i", response.ready.clone()),
         ];
         self.module.add(block, ports);
+        self.module.assign(&request.ready, taken);
+        (arrived, request.ready.clone())
     }
-}
-
-fn has_long_responses(path: &Path) -> bool {
-    !path.is_write && path.request.has_bursts()
 }

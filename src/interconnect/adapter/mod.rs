@@ -1,12 +1,17 @@
 //! The module between one endpoint's ports and the planes, and the stages that protocols share.
 
+mod buffer;
 mod channel;
 mod convert;
 mod decode;
 mod dispatch;
+mod ids;
+mod isolate;
+mod manager;
 mod shared_bus;
 mod subordinate;
 
+pub use buffer::Buffer;
 pub use channel::{Channel, Path};
 
 use super::field::Field::*;
@@ -20,15 +25,6 @@ pub struct Tap {
     pub port: String,
     pub class: MessageClass,
     pub plane_port: &'static str,
-}
-
-/// How much a bus may have under way.
-#[derive(Clone, Copy)]
-pub struct Capacity {
-    /// The transfers in flight through a converter.
-    pub converter: usize,
-    /// The entries of a clock crossing, for a channel with data and for one without.
-    pub crossing: [usize; 2],
 }
 
 pub struct Adapter<'a> {
@@ -64,6 +60,16 @@ impl<'a> Adapter<'a> {
         let built = build(self);
         self.module.domain = network;
         built
+    }
+
+    /// The transactions that its tables are built for, in each direction.
+    pub fn in_flight(&self) -> usize {
+        self.system.in_flight(self.index)
+    }
+
+    /// Whether a plane leaves it to its receivers to register the handshake.
+    fn is_unbuffered(&self, class: MessageClass) -> bool {
+        self.system.plane(class).network.design.options.is_unbuffered
     }
 
     /// The bits that an endpoint has of a plane's port, or 0 if it has no such port.

@@ -37,7 +37,7 @@ impl Adapter<'_> {
             ("REQUEST", written.width()),
             ("DATA", width),
             ("PIPELINED", endpoint.pipelined.into()),
-            ("DEPTH", endpoint.in_flight),
+            ("DEPTH", self.in_flight().next_power_of_two()),
         ];
         let mut block = self.module.block(&SHARED_BUS, "bus", &parameters);
         let errors = [("b", write), ("r", read)].map(|(channel, path)| {

@@ -2,27 +2,68 @@
 
 use itertools::Itertools;
 
-use super::{Adapter, Capacity, Channel, Path};
+use super::buffer::Buffer;
+use super::convert::{Conversion, LONGEST};
+use super::ids::Table;
+use super::{Adapter, Channel, Path};
 use crate::hardware::Signal;
-use crate::hardware::blocks::ID_QUEUE;
+use crate::interconnect::MessageClass;
 use crate::interconnect::field::Field::*;
-use crate::interconnect::layout::bits_for;
 
 impl Adapter<'_> {
     /// The writes and the reads, at the endpoint's own clock and width.
-    pub fn subordinate(&mut self, takes_bursts: bool, capacity: Capacity) -> [Path; 2] {
-        let layout = &self.system.layout;
-        let widths = [self.system.design.data_width, self.endpoint.data_width];
-        [true, false].map(|is_write| {
-            let mut path = self.arrive(is_write);
-            if !layout.keeps_ids[self.index] {
-                path = match widths[0] != widths[1] || layout.bursts {
-                    true => self.convert(path, widths, !(takes_bursts && layout.bursts), capacity),
-                    false => self.track(path, capacity.converter),
-                };
+    pub fn subordinate(&mut self) -> [Path; 2] {
+        let paths = [true, false].map(|is_write| self.arrive(is_write));
+        self.fit(paths)
+    }
+
+    /// Fits requests in the network's clock and width to the endpoint.
+    pub fn fit(&mut self, mut paths: [Path; 2]) -> [Path; 2] {
+        let (conversions, request) = (self.conversions(), &paths[0].request);
+        let is_single = conversions.iter().any(|it| it.single);
+        let id_bits =
+            if is_single { 0 } else { request.get(Id).width().min(self.endpoint.id_width) };
+        let is_remapped = id_bits < request.get(Id).width();
+        if is_remapped && id_bits > 0 && !request.get(Lock).is_constant() {
+            self.guard_exclusives(&mut paths, id_bits);
+        }
+        let table = Table::new(id_bits, self.in_flight());
+        paths.map(|mut path| {
+            if conversions.is_empty() {
+                path = self.remember(path.name(), path, table);
             }
-            self.cross_path(path, false, capacity)
+            for conversion in &conversions {
+                path = self.convert(path, conversion, table);
+            }
+            // The last table limits what is in flight already, if there is one.
+            if !is_single && !(is_remapped && conversions.len() < 2) && !self.endpoint.is_serial() {
+                self.limit(path.name(), &mut path.request, &path.response);
+            }
+            self.cross_path(path, false)
         })
+    }
+
+    fn conversions(&self) -> Vec<Conversion> {
+        let (endpoint, has_bursts) = (self.endpoint, self.system.layout.bursts);
+        let widths = [self.system.design.data_width, endpoint.data_width];
+        let single = !(has_bursts && endpoint.traits.has_bursts);
+        let is_converted = widths[0] != widths[1] || (single && has_bursts);
+        let longest = endpoint.max_burst.filter(|&beats| beats < LONGEST && !single);
+        let cutting = longest.map(|beats| Conversion::cutting(widths[1], beats));
+        is_converted
+            .then(|| Conversion::between(widths, single))
+            .into_iter()
+            .chain(cutting)
+            .collect()
+    }
+
+    /// Whether write bursts come straight from a plane without queues, so that the buffers of the
+    /// port's AW and W channels must serve as its queue.
+    pub fn queues_at_port(&self) -> bool {
+        self.is_unbuffered(MessageClass::Writes)
+            && self.system.layout.bursts
+            && self.endpoint.clock.is_none()
+            && self.conversions().is_empty()
     }
 
     /// The full address, from the low bits that the network carries.
@@ -31,7 +72,7 @@ impl Adapter<'_> {
         Signal::concat([Signal::hex(self.system.address_width, base).above(offset.width()), offset])
     }
 
-    /// A plane's requests, with the manager's number above each ID, and the way back by that number.
+    /// A plane's requests, with the manager's number in each ID, and the way back by that number.
     fn arrive(&mut self, is_write: bool) -> Path {
         let (system, name) = (self.system, if is_write { "write" } else { "read" });
         let [inward, homeward] = Path::classes(is_write);
@@ -42,11 +83,19 @@ impl Adapter<'_> {
         }
         request.set(Addr, request.get(Addr).slice(0, system.layout.offset_in(self.endpoint)));
         let indices = system.senders(self.index).map(|manager| manager.index).collect_vec();
-        let bits = bits_for(indices.len());
+        let [bits, id_bits] = system.id_bits(self.index);
         let source = if bits > 0 { self.tap(inward, "m_axis_tid") } else { Signal::default() };
         let numbers = indices.iter().copied().zip(0..).collect_vec();
         let manager = self.translate(format!("{name}_manager"), &source, bits, &numbers);
-        request.set(Id, Signal::concat([manager, request.get(Id)]));
+        // The ID bits for which the subordinate has no room go above the number.
+        let id = request.get(Id).slice(0, id_bits);
+        let low = self.endpoint.id_width.saturating_sub(bits).min(id_bits);
+        request.set(Id, Signal::concat([id.above(low), manager, id.slice(0, low)]));
+        let is_queued_later = (is_write && self.queues_at_port())
+            || (self.endpoint.clock.is_some() && self.conversions().is_empty());
+        if self.is_unbuffered(inward) && !is_queued_later {
+            request = self.buffer(&format!("{name}_skid"), Buffer::Backward, &request, true);
+        }
 
         let net = |signal: &dyn std::fmt::Display, width| {
             Signal::net(format!("{name}_response_{signal}"), width)
@@ -57,54 +106,19 @@ impl Adapter<'_> {
         for (field, width) in [(Id, request.get(Id).width())].into_iter().chain(others) {
             response.set(field, net(&field, width));
         }
-        let (mut sent, manager) = (response.clone(), response.get(Id).above(system.layout.id));
+        let (mut sent, id) = (response.clone(), response.get(Id));
+        let manager = id.slice(low, bits);
+        sent.set(Id, Signal::concat([id.above(low + bits), id.slice(0, low)]));
         let (width, indices) = (
             self.tap_width(homeward, "s_axis_tdest"),
             indices.into_iter().enumerate().collect_vec(),
         );
         sent.set(Dest, self.translate(format!("{name}_response_dest"), &manager, width, &indices));
         self.send(homeward, &sent, Signal::high());
+        if self.is_unbuffered(homeward) && bits > 0 {
+            response =
+                self.buffer(&format!("{name}_response_held"), Buffer::Forward, &response, false);
+        }
         Path { is_write, request, response }
-    }
-
-    /// The value that a table gives for a key.
-    fn translate(
-        &mut self,
-        name: String,
-        key: &Signal,
-        width: usize,
-        table: &[(usize, usize)],
-    ) -> Signal {
-        if table.len() > 1 && table.iter().all(|(key, value)| key == value) {
-            return key.resized(width);
-        }
-        self.choose(
-            name,
-            width,
-            &table.iter().map(|&(from, to)| (key.is("==", from), to)).collect_vec(),
-        )
-    }
-
-    /// Keeps the IDs of single beats here, for a subordinate that answers in order.
-    fn track(&mut self, mut path: Path, depth: usize) -> Path {
-        let (name, tag) = (path.name(), path.request.get(Id));
-        if tag.width() == 0 {
-            return path;
-        }
-        self.module
-            .comment(format!("The {name}s are answered in order, so a queue tells whose each is."));
-        let responded = self
-            .module
-            .define(format!("{name}_responded"), &path.response.valid & &path.response.ready);
-        let parameters = [("TAG", tag.width()), ("DEPTH", depth)];
-        let mut block = self.module.block(&ID_QUEUE, format!("{name}_tracker"), &parameters);
-        path.request.pass_through(&mut block);
-        self.module.add(
-            block,
-            [("tag_i", tag), ("responded_i", responded), ("tag_o", path.response.get(Id))],
-        );
-        path.request.set(Id, Signal::default());
-        path.response.set(Id, Signal::default());
-        path
     }
 }

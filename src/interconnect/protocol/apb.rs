@@ -3,18 +3,26 @@
 use super::{Protocol, Traits};
 use crate::hardware::Signal;
 use crate::hardware::blocks::APB_PHASES;
-use crate::interconnect::adapter::{Adapter, Capacity};
+use crate::interconnect::adapter::Adapter;
 
 pub struct Apb;
 
 impl Protocol for Apb {
     fn traits(&self) -> &'static Traits {
-        &Traits { name: "apb", widths: 8..=32, can_manage: false, model: "apb", ..Traits::BUS }
+        &Traits {
+            name: "apb",
+            widths: 8..=32,
+            can_manage: false,
+            overlaps: false,
+            model: "apb",
+            ..Traits::BUS
+        }
     }
 
     fn adapt(&self, adapter: &mut Adapter) {
-        let paths = adapter.subordinate(false, Capacity { converter: 1, crossing: [2, 2] });
+        let paths = adapter.subordinate();
         adapter.in_own_clock(|adapter| {
+            let paths = paths.map(|path| adapter.pipeline_path(path));
             let width = adapter.endpoint.data_width;
             let bus = adapter.shared_bus(&paths, Signal::zeros(width / 8), 3);
             let module = &mut adapter.module;

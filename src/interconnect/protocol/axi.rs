@@ -2,11 +2,13 @@
 
 use super::{Protocol, Traits};
 use crate::hardware::Signal;
-use crate::hardware::blocks::{BURST_FORK, WRITE_FORK, WRITE_JOIN};
+use crate::hardware::blocks::{BURST_FORK, WRITE_FORK};
 use crate::interconnect::MessageClass;
-use crate::interconnect::adapter::{Adapter, Capacity, Channel, Path};
+use crate::interconnect::adapter::{Adapter, Buffer, Channel, Path};
 use crate::interconnect::endpoint::Role;
 use crate::interconnect::field::Field::{self, *};
+
+const AXI: Traits = Traits { may_stall: true, model: "axi", ..Traits::BUS };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Axi {
@@ -17,24 +19,30 @@ pub enum Axi {
 impl Protocol for Axi {
     fn traits(&self) -> &'static Traits {
         match self {
-            Self::Full => &Traits { name: "axi4", has_bursts: true, model: "axi", ..Traits::BUS },
-            Self::Lite => {
-                &Traits { name: "axi4_lite", widths: 32..=64, model: "axi", ..Traits::BUS }
-            }
+            Self::Full => &Traits { name: "axi4", has_bursts: true, ..AXI },
+            Self::Lite => &Traits { name: "axi4_lite", widths: 32..=64, ..AXI },
         }
     }
 
     fn adapt(&self, adapter: &mut Adapter) {
-        // Eight entries cover a pointer's round trip, and so keep a burst at its full rate.
-        let crossing = if *self == Self::Full { [8, 4] } else { [4, 4] };
-        let capacity = Capacity { converter: 4, crossing };
         if adapter.endpoint.role == Role::Manager {
-            let paths = adapter.in_own_clock(|it| [self.writes_in(it), self.reads_in(it)]);
-            adapter.manager(paths, capacity);
+            let (write, beats, read) = adapter.in_own_clock(|adapter| {
+                let command = self.request_in(adapter, "aw");
+                let beats = self.ports(adapter, "w", true, Channel::default());
+                let write = self.path_in(adapter, true, command);
+                let command = self.request_in(adapter, "ar");
+                (write, adapter.pipeline("w", beats, true), self.path_in(adapter, false, command))
+            });
+            adapter.manager([write, read], Some(beats));
         } else {
-            let [write, read] = adapter.subordinate(*self == Self::Full, capacity);
-            adapter.in_own_clock(|adapter| self.writes_out(adapter, &write));
-            self.reads_out(adapter, &read);
+            let [write, read] = adapter.subordinate();
+            adapter.in_own_clock(|adapter| {
+                self.writes_out(adapter, write);
+                adapter.module.comment("The port's AR and R.");
+                let ar = handshake(adapter, "ar", false);
+                self.request_out(adapter, "ar", ar, read.request);
+                self.response_in(adapter, "r", read.response);
+            });
         }
     }
 }
@@ -73,11 +81,7 @@ impl Axi {
         mut base: Channel,
     ) -> Channel {
         for (field, width) in self.fields(adapter, channel) {
-            let side = if is_input { "i" } else { "o" };
-            base.set(
-                field,
-                adapter.module.port(format!("{channel}{field}_{side}"), width, is_input),
-            );
+            base.set(field, port(adapter, format!("{channel}{field}"), width, is_input));
         }
         base
     }
@@ -85,12 +89,11 @@ impl Axi {
     /// All the ports of a channel.
     fn ports(self, adapter: &mut Adapter, channel: &str, is_input: bool, base: Channel) -> Channel {
         let payload = self.payload(adapter, channel, is_input, base);
-        let [valid, ready] = handshake(adapter, channel, is_input);
-        Channel { valid, ready, ..payload }
+        Channel { fields: payload.fields, ..handshake(adapter, channel, is_input) }
     }
 
-    /// A manager's AW or AR, decoded.
-    fn command_in(self, adapter: &mut Adapter, channel: &str) -> Channel {
+    /// A manager's AW or AR, without the fields that no subordinate reads.
+    fn request_in(self, adapter: &mut Adapter, channel: &str) -> Channel {
         let plain = Channel::single_beat(adapter.endpoint.data_width);
         let mut command = self.ports(adapter, channel, true, plain.clone());
         for field in [Lock, Cache, Prot, Qos] {
@@ -98,61 +101,42 @@ impl Axi {
                 command.set(field, plain.get(field));
             }
         }
-        adapter.decode(channel, &mut command);
         command
     }
 
-    fn writes_in(self, adapter: &mut Adapter) -> Path {
-        let command = self.command_in(adapter, "aw");
-        let mut beat = self.ports(adapter, "w", true, Channel::default());
-        if self == Self::Lite {
-            beat.set(Last, Signal::high());
-        }
-        let parameters = [("COMMAND", command.packed().width()), ("BEAT", beat.packed().width())];
-        let mut block = adapter.module.block(&WRITE_JOIN, "write", &parameters);
-        let (mut request, held) = (command.beyond(&block), beat.beyond(&block));
-        (request.valid, request.ready) = (block.net("valid_o"), block.net("ready_i"));
-        let ports = [
-            ("command_i", command.packed()),
-            ("awvalid_i", command.valid),
-            ("awready_o", command.ready),
-            ("beat_i", beat.packed()),
-            ("wvalid_i", beat.valid),
-            ("wready_o", beat.ready),
-            ("command_o", request.packed()),
-            ("beat_o", held.packed()),
-            ("last_i", held.get(Last)),
-        ];
-        adapter.module.add(block, ports);
-        held.fields.into_iter().for_each(|(field, value)| request.set(field, value));
-        Path {
-            is_write: true,
-            request,
-            response: self.ports(adapter, "b", false, Channel::default()),
-        }
+    /// That command, decoded, with its B or R.
+    fn path_in(self, adapter: &mut Adapter, is_write: bool, mut command: Channel) -> Path {
+        let [outward, homeward] = if is_write { ["aw", "b"] } else { ["ar", "r"] };
+        let response = self.ports(adapter, homeward, false, Channel::default());
+        adapter.limit(outward, &mut command, &response);
+        let mut request = adapter.pipeline(outward, command, true);
+        adapter.decode(outward, &mut request);
+        Path { is_write, request, response: adapter.pipeline(homeward, response, false) }
     }
 
-    fn reads_in(self, adapter: &mut Adapter) -> Path {
-        let command = self.command_in(adapter, "ar");
-        let request = adapter.hold("read", &command);
-        Path {
-            is_write: false,
-            request,
-            response: self.ports(adapter, "r", false, Channel::default()),
-        }
-    }
-
-    /// A subordinate's AW, W or AR, without its handshake.
-    fn request_out(self, adapter: &mut Adapter, channel: &str, request: &Channel) {
-        for (field, port) in self.payload(adapter, channel, false, Channel::default()).fields {
+    /// A subordinate's AW, W or AR.
+    fn request_out(
+        self,
+        adapter: &mut Adapter,
+        channel: &str,
+        handshake: Channel,
+        mut request: Channel,
+    ) {
+        let ports = self.payload(adapter, channel, false, handshake);
+        request.fields.retain(|it| ports.get(it.0).width() > 0);
+        let request = adapter.pipeline(channel, request, true);
+        for (field, port) in ports.fields {
             let value = request.get(field);
             let value = if field == Addr { adapter.whole_address(value) } else { value };
             adapter.module.assign(&port, value.resized(port.width()));
         }
+        adapter.module.assign(ports.valid, request.valid);
+        adapter.module.assign(request.ready, ports.ready);
     }
 
     /// A subordinate's B or R.
-    fn response_in(self, adapter: &mut Adapter, channel: &str, response: &Channel) {
+    fn response_in(self, adapter: &mut Adapter, channel: &str, response: Channel) {
+        let response = adapter.pipeline(channel, response, false);
         let ports = self.ports(adapter, channel, true, Channel::default());
         for (field, port) in ports.fields {
             adapter.module.assign(response.get(field), port.resized(response.get(field).width()));
@@ -161,48 +145,50 @@ impl Axi {
         adapter.module.assign(ports.ready, &response.ready);
     }
 
-    fn writes_out(self, adapter: &mut Adapter, Path { request, response, .. }: &Path) {
-        let mut command = request.clone();
-        command.fields.retain(|(field, _)| !matches!(field, Data | Strb | Last));
+    fn writes_out(self, adapter: &mut Adapter, Path { request, response, .. }: Path) {
         adapter.module.comment("The port's AW, W and B.");
-        let mut fork;
-        if request.has_bursts() {
-            fork =
-                adapter.module.block(&BURST_FORK, "port", &[("COMMAND", command.packed().width())]);
-            fork.connect("last_i", &request.get(Last)).connect("command_i", &command.packed());
-            command = command.beyond(&fork);
-            fork.connect("command_o", &command.packed());
-        } else {
-            fork = adapter.module.block(&WRITE_FORK, "port", &[]);
+        let has_bursts = request.has_bursts();
+        let (block, names) = match has_bursts {
+            true => (&BURST_FORK, ["command_", "beat_"]),
+            false => (&WRITE_FORK, ["aw", "w"]),
+        };
+        let mut fork = adapter.module.block(block, "port", &[]);
+        let [mut command, mut beat] = request.split();
+        for (name, part) in names.into_iter().zip([&mut command, &mut beat]) {
+            (part.valid, part.ready) =
+                (fork.net(&format!("{name}valid_o")), fork.net(&format!("{name}ready_i")));
         }
-        fork.connect("valid_i", &request.valid).connect("ready_o", &request.ready);
-        let handshakes = ["aw", "w"].map(|channel| handshake(adapter, channel, false)).concat();
+        let last = has_bursts.then(|| ("last_i", request.last()));
         adapter.module.add(
             fork,
-            ["awvalid_o", "awready_i", "wvalid_o", "wready_i"].into_iter().zip(handshakes),
+            [("valid_i", request.valid), ("ready_o", request.ready)].into_iter().chain(last),
         );
-        self.request_out(adapter, "aw", &command);
-        self.request_out(adapter, "w", request);
+        if has_bursts {
+            // AW runs a cycle ahead, so a subordinate that takes W only after it loses no cycle.
+            let [early, late] = match adapter.queues_at_port() {
+                true => [Buffer::Backward, Buffer::Full],
+                false => [Buffer::Elastic, Buffer::Forward],
+            };
+            command = adapter.buffer("aw", early, &command, true);
+            beat = adapter.buffer("w", late, &beat, true);
+        }
+        let [aw, w] = ["aw", "w"].map(|channel| handshake(adapter, channel, false));
+        self.request_out(adapter, "aw", aw, command);
+        self.request_out(adapter, "w", w, beat);
         self.response_in(adapter, "b", response);
-    }
-
-    fn reads_out(self, adapter: &mut Adapter, Path { request, response, .. }: &Path) {
-        adapter.module.comment("The port's AR and R.");
-        let [valid, ready] = handshake(adapter, "ar", false);
-        adapter.module.assign(valid, &request.valid);
-        adapter.module.assign(&request.ready, ready);
-        self.request_out(adapter, "ar", request);
-        self.response_in(adapter, "r", response);
     }
 }
 
+fn port(adapter: &mut Adapter, signal: String, width: usize, is_input: bool) -> Signal {
+    adapter.module.port(format!("{signal}_{}", if is_input { "i" } else { "o" }), width, is_input)
+}
+
 /// The ports of a channel's valid and ready.
-fn handshake(adapter: &mut Adapter, channel: &str, is_input: bool) -> [Signal; 2] {
-    [("valid", is_input), ("ready", !is_input)].map(|(signal, is_input)| {
-        adapter.module.port(
-            format!("{channel}{signal}_{}", if is_input { "i" } else { "o" }),
-            1,
-            is_input,
-        )
-    })
+fn handshake(adapter: &mut Adapter, channel: &str, is_input: bool) -> Channel {
+    let valid = port(adapter, format!("{channel}valid"), 1, is_input);
+    Channel {
+        valid,
+        ready: port(adapter, format!("{channel}ready"), 1, !is_input),
+        fields: Vec::new(),
+    }
 }

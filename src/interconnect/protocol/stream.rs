@@ -48,6 +48,7 @@ fn source(adapter: &mut Adapter) {
             if field == Data { endpoint.data_width } else { adapter.tap_width(Streams, &port) };
         beat.set(field, adapter.module.input(&port, width));
     }
+    beat = adapter.in_own_clock(|adapter| adapter.pipeline("source", beat, true));
     let error = adapter.module.output("route_error", adapter.tap_width(Streams, "route_error"));
     if endpoint.clock.is_some() {
         adapter.in_own_clock(|adapter| filter(adapter, &mut beat, &error));
@@ -97,6 +98,7 @@ fn sink(adapter: &mut Adapter) {
         adapter.module.comment("Packets cross into the endpoint's clock.");
         beat = adapter.cross("sink", &beat, true, false, CROSSING);
     }
+    beat = adapter.in_own_clock(|adapter| adapter.pipeline("sink", beat, true));
     adapter.module.emit("m_axis_tvalid", &beat.valid);
     let ready = adapter.module.input("m_axis_tready", 1);
     adapter.module.assign(&beat.ready, ready);

@@ -4,7 +4,7 @@ use super::{Protocol, Traits};
 use crate::hardware::Signal;
 use crate::hardware::blocks::{READ_LANES, WISHBONE_PORT};
 use crate::interconnect::MessageClass;
-use crate::interconnect::adapter::{Adapter, Capacity, Channel, Path};
+use crate::interconnect::adapter::{Adapter, Channel, Path};
 use crate::interconnect::endpoint::Role;
 use crate::interconnect::field::Field::*;
 use crate::interconnect::layout::bits_for;
@@ -25,19 +25,21 @@ impl Protocol for Wishbone {
     }
 
     fn adapt(&self, adapter: &mut Adapter) {
-        let crossing = if adapter.endpoint.pipelined { [4, 4] } else { [2, 2] };
         if adapter.endpoint.role == Role::Manager {
             let paths = adapter.in_own_clock(manager);
-            adapter.manager(paths, Capacity { converter: 4, crossing });
+            adapter.manager(paths, None);
         } else {
-            let capacity = Capacity { converter: adapter.endpoint.in_flight, crossing };
-            let paths = adapter.subordinate(false, capacity);
-            adapter.in_own_clock(|adapter| subordinate(adapter, &paths));
+            let paths = adapter.subordinate();
+            adapter.in_own_clock(|adapter| {
+                let paths = paths.map(|path| adapter.pipeline_path(path));
+                subordinate(adapter, &paths);
+            });
         }
     }
 }
 
 fn manager(adapter: &mut Adapter) -> [Path; 2] {
+    let limit = adapter.in_flight();
     let (system, endpoint, module) = (adapter.system, adapter.endpoint, &mut adapter.module);
     let (width, size) = (endpoint.data_width, bits_for(endpoint.data_width / 8));
     let [cyc, stb, we] = ["cyc", "stb", "we"].map(|signal| module.input(signal, 1));
@@ -55,7 +57,7 @@ fn manager(adapter: &mut Adapter) -> [Path; 2] {
     ];
 
     module.comment("The Wishbone handshake.");
-    let parameters = [("SIZE", size), ("PIPELINED", endpoint.pipelined.into())];
+    let parameters = [("SIZE", size), ("PIPELINED", endpoint.pipelined.into()), ("LIMIT", limit)];
     let mut block = module.block(&WISHBONE_PORT, "port", &parameters);
     let mut command = Channel::single_beat(width);
     command.set(Addr, Signal::concat([address.above(size), block.net("offset_o").slice(0, size)]));
@@ -68,7 +70,6 @@ fn manager(adapter: &mut Adapter) -> [Path; 2] {
             block.connect(&format!("{name}_error_i"), &resp.top());
             (
                 is_write,
-                name,
                 handshake,
                 Channel { valid, ready: Signal::high(), fields: vec![(Resp, resp)] },
             )
@@ -78,7 +79,7 @@ fn manager(adapter: &mut Adapter) -> [Path; 2] {
 
     let has_gaps =
         system.layout.carries(MessageClass::Reads, Gaps) || width > system.design.data_width;
-    ends.map(|(is_write, name, [valid, ready], mut response)| {
+    ends.map(|(is_write, [valid, ready], mut response)| {
         let mut request = Channel { valid, ready, ..command.clone() };
         if is_write {
             request.fields.extend([(Data, dat_w.clone()), (Strb, sel.clone())]);
@@ -86,7 +87,7 @@ fn manager(adapter: &mut Adapter) -> [Path; 2] {
             response.set(Data, dat_r.clone());
             request.fields.extend(has_gaps.then(|| (Gaps, gaps.clone())));
         }
-        Path { is_write, request: adapter.hold(name, &request), response }
+        adapter.pipeline_path(Path { is_write, request, response })
     })
 }
 

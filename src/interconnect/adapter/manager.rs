@@ -1,0 +1,57 @@
+//! From a manager's port to the planes: cross, convert, isolate, and keep order.
+
+use itertools::Itertools;
+
+use super::convert::Conversion;
+use super::{Adapter, Channel, Path};
+use crate::hardware::Signal;
+use crate::interconnect::endpoint::Buffers;
+use crate::interconnect::field::Field::*;
+
+impl Adapter<'_> {
+    /// Takes decoded requests from the endpoint's own clock and width into the planes. It registers
+    /// them first. `beats` is the write data, if that has a handshake of its own.
+    pub fn manager(&mut self, paths: [Path; 2], mut beats: Option<Channel>) {
+        let (endpoint, width) = (self.endpoint, self.system.design.data_width);
+        for mut path in paths {
+            let mut beats = beats.take_if(|_| path.is_write);
+            if endpoint.clock.is_some() || endpoint.data_width != width || endpoint.is_isolated() {
+                let name = format!("{}_port", path.name());
+                path.request =
+                    self.in_own_clock(|it| it.register(&name, &path.request, beats.take())).0;
+                path = self.cross_path(path, true);
+                if endpoint.data_width != width {
+                    path = self.resize(path);
+                }
+                if endpoint.is_isolated() {
+                    path = self.cut_into_pieces(path);
+                }
+            }
+            match endpoint.buffers {
+                Buffers::Reordering => self.reorder(path),
+                Buffers::Isolating => {
+                    let path = self.reserve_room(path);
+                    self.keep_order(path, beats);
+                }
+                Buffers::None | Buffers::Declined => self.keep_order(path, beats),
+            }
+        }
+    }
+
+    fn resize(&mut self, path: Path) -> Path {
+        let (system, request) = (self.system, &path.request);
+        let widths = [self.endpoint.data_width, system.design.data_width];
+        let single = !request.has_bursts() && (widths[0] > widths[1] || !path.is_write);
+        let mut conversion = Conversion::between(widths, single);
+        let packings =
+            system.targets(self.index).map(|it| (it.index, system.packing(self.endpoint, it)));
+        let packings = packings.collect_vec();
+        conversion.packing = match packings.iter().map(|it| it.1).all_equal_value() {
+            Ok(packing) => Signal::constant(3, packing),
+            Err(_) => {
+                self.translate(format!("{}_packing", path.name()), &request.get(Dest), 3, &packings)
+            }
+        };
+        self.convert(path, &conversion, self.own_table())
+    }
+}

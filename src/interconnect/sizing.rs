@@ -1,0 +1,67 @@
+//! How much each bus endpoint has under way, and how wide its bursts travel.
+
+use super::layout::bits_for;
+use super::{Endpoint, Interconnect, Role};
+use crate::design::MAX_IN_FLIGHT;
+
+/// A bus with bursts is sized for a subordinate this many cycles away, unless `latency` is given.
+const USUAL_LATENCY: usize = 64;
+/// The cycles that are allowed for the interconnect's own round trip, with bursts and without.
+const OWN_DELAY: [usize; 2] = [32, 7];
+/// The shortest burst that then keeps the full bandwidth.
+pub const SHORT_BURST: usize = 4;
+
+impl Interconnect {
+    /// The transactions that an endpoint's tables are built for, in each direction. Left out, it is
+    /// enough for the subordinates' latency, and for what the other side was given.
+    pub fn in_flight(&self, index: usize) -> usize {
+        let endpoint = &self.endpoints[index];
+        let covering = |latency: Option<usize>| match endpoint.traits.has_bursts {
+            true => (latency.unwrap_or(USUAL_LATENCY) + OWN_DELAY[0]).div_ceil(SHORT_BURST),
+            false => latency.unwrap_or(0) + OWN_DELAY[1],
+        };
+        let default = match endpoint.role {
+            _ if endpoint.is_serial() => return 1,
+            Role::Manager => {
+                let needs = |it: &Endpoint| covering(it.latency).max(it.in_flight.unwrap_or(0));
+                self.targets(index).map(needs).fold(1, usize::max)
+            }
+            // An error would abort other managers' transfers.
+            _ if endpoint.traits.has_pipelined_mode => 1,
+            _ if endpoint.latency.is_some() => covering(endpoint.latency),
+            _ => {
+                let least = match endpoint.traits.has_bursts {
+                    true => covering(None),
+                    false if self.layout.bursts || endpoint.clock.is_some() => 16,
+                    false => 4,
+                };
+                self.senders(index).filter_map(|it| it.in_flight).fold(least, usize::max)
+            }
+        };
+        endpoint.in_flight.unwrap_or(default.min(MAX_IN_FLIGHT))
+    }
+
+    /// The requests that a manager's transactions become in the network.
+    pub(super) fn requests_in_flight(&self, index: usize) -> usize {
+        let (manager, transactions) = (&self.endpoints[index], self.in_flight(index));
+        match manager.traits.has_bursts {
+            // The pieces of one long burst must overlap too.
+            true => transactions.max(8),
+            false => transactions * manager.data_width.div_ceil(self.design.data_width),
+        }
+    }
+
+    /// The power of two by which a manager's beats are packed on the way to a subordinate. Packed
+    /// any wider than that subordinate, a read would reach words that nobody asked for.
+    pub(super) fn packing(&self, manager: &Endpoint, target: &Endpoint) -> usize {
+        let width = target.data_width.min(self.design.data_width);
+        let has_bursts = manager.traits.has_bursts && target.traits.has_bursts;
+        if has_bursts { bits_for(width / manager.data_width) } else { 0 }
+    }
+
+    /// The bits that a subordinate needs to tell apart its managers, and each one's IDs.
+    pub(super) fn id_bits(&self, index: usize) -> [usize; 2] {
+        let ids = self.senders(index).map(|manager| manager.id_width);
+        [bits_for(ids.clone().count()), ids.max().unwrap_or(0)]
+    }
+}
