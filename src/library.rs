@@ -34,7 +34,7 @@ impl Design {
 
     /// Checks and proves the design, as the command `check` does. Returns its warnings.
     pub fn check(&self) -> Result<Vec<String>> {
-        Interconnect::lowered(&self.clone().into(), |rtl| Ok(warnings(rtl.interconnect)))
+        Ok(warnings(&Interconnect::checked(&self.clone().into())?))
     }
 
     /// Does what [`generate`] does for a file.

@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    args.design.lowered(|rtl| Ok(findings(rtl.interconnect)))
+    Ok(findings(&args.design.checked()?))
 }
 
 /// What the proof showed.

@@ -34,6 +34,11 @@ impl DesignArgs {
         topology::read(Source::read(&self.design, &self.set)?)
     }
 
+    /// The same, and finds a name that would clash in the Verilog.
+    pub fn checked(&self) -> Result<Interconnect> {
+        Interconnect::checked(&self.read()?).inspect(warn)
+    }
+
     /// The same for a command that needs the hardware.
     pub fn lowered<T>(&self, then: impl FnOnce(Rtl) -> Result<T>) -> Result<T> {
         Interconnect::lowered(&self.read()?, |rtl| {

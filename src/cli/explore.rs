@@ -166,9 +166,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     if front.is_empty() {
         let mut lines = vec![format!("{heading}, and none meets the limits")];
         let rate = workload.rate.max(limits.throughput.unwrap_or(0.0));
-        let mut overloads =
-            Overload::find(base.topology(), &Workload { rate, ..workload.clone() })?;
-        overloads.retain(Overload::is_at_endpoint);
+        let overloads =
+            Overload::find(base.topology(), &Workload { rate, ..workload.clone() }, false)?;
         if !overloads.is_empty() {
             lines.push(format!("no network can carry this traffic at rate {rate}:"));
             lines.extend(overload::describe(&overloads));

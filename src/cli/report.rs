@@ -48,9 +48,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
 
 fn curves(built: &Interconnect, traffic: Traffic) -> Result<Option<Curves>> {
     let (network, netlist) = (built.topology(), built.topology().netlist());
-    let crosspoints: usize =
-        netlist.switches.iter().map(|switch| switch.inputs.len() * switch.outputs.len()).sum();
-    let is_too_large = netlist.links.len() > MOST_LINKS || crosspoints > MOST_CROSSPOINTS;
+    let is_too_large = netlist.links.len() > MOST_LINKS || netlist.crosspoints() > MOST_CROSSPOINTS;
     let obstacle = Model::lacks(built)
         .or(is_too_large.then_some("a network of this size"))
         .or((!network.is_deadlock_free()).then_some("a network that can deadlock"));

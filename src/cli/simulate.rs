@@ -10,9 +10,10 @@ use super::files::check_files;
 use super::workload::{self, WorkloadArgs};
 use super::{Outcome, overload, say, study};
 use crate::interconnect::Interconnect;
+use crate::network::Network;
 use crate::simulation::model::{Delivery, Measured, Model};
 use crate::simulation::testbench::{Driver, Verdict, senders};
-use crate::simulation::traffic::{Backlog, Latency, Offer, Workload};
+use crate::simulation::traffic::{Latency, Offer, SourceQueues, Workload};
 use crate::study::Engine;
 use crate::study::analysis::{Overload, Value, tidy};
 use crate::study::draw::{Drawing, Overlay, Subject};
@@ -20,6 +21,9 @@ use crate::support::error::{Error, Result};
 use crate::support::text::count;
 use crate::toolchain::output;
 use crate::toolchain::tools::{Simulation, Simulator};
+
+/// A link that is offered so many packets in a run does not get half as many by chance.
+const ENOUGH_PACKETS: f64 = 100.0;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flitwright simulate noc.yaml --traffic transpose --rate 0.2")]
@@ -59,17 +63,17 @@ pub fn run(args: &Args) -> Result<Outcome> {
     }
     say(&format!("simulating with {}", engine.name()));
 
-    let (verdict, latency) = match engine {
+    let measured = match engine {
         Engine::Model => run_model(&built, &workload, args)?,
         Engine::Rtl(simulator) => run_rtl(simulator, &built, &workload, args)?,
     };
-    warn_if_ended_early(&workload, &verdict, &latency);
-    report(&built, &workload, engine, &verdict, &latency)
+    warn_if_ended_early(&workload, &measured);
+    report(&built, &workload, engine, &measured)
 }
 
-fn run_model(built: &Interconnect, workload: &Workload, args: &Args) -> Result<(Verdict, Latency)> {
+fn run_model(built: &Interconnect, workload: &Workload, args: &Args) -> Result<Measured> {
     let model = Model::new(built)?;
-    let Measured { verdict, latency, link_loads } = match &args.trace {
+    let measured = match &args.trace {
         None => model.run(workload)?,
         Some(path) => output::write_with(path, |file| {
             writeln!(file, "{}", Delivery::COLUMNS).map_err(Error::writing(path))?;
@@ -77,11 +81,11 @@ fn run_model(built: &Interconnect, workload: &Workload, args: &Args) -> Result<(
         })?,
     };
     if let Some(path) = &args.draw {
-        let overlay = Overlay::Measured(describe_load(workload), link_loads);
+        let overlay = Overlay::Measured(describe_load(workload), measured.link_loads.clone());
         let picture = Drawing::new(&Subject::new(built), &overlay).svg()?;
         output::write_file(path, &picture)?;
     }
-    Ok((verdict, latency))
+    Ok(measured)
 }
 
 fn run_rtl(
@@ -89,20 +93,38 @@ fn run_rtl(
     built: &Interconnect,
     workload: &Workload,
     args: &Args,
-) -> Result<(Verdict, Latency)> {
+) -> Result<Measured> {
     let simulation = Simulation::build(simulator, &built.lower(), workload, args.vcd.is_some())?;
     if simulation.route_stride > 1 {
         say(&format!("note: paths are checked for 1 pair in {}", simulation.route_stride));
     }
-    let result = simulation.run(workload)?;
+    let (verdict, latency) = simulation.run(workload)?;
     for (made, wanted) in [(simulation.trace(), &args.trace), (simulation.waves(), &args.vcd)] {
         wanted.iter().try_for_each(|path| output::copy_file(&made, path))?;
     }
-    Ok(result)
+    let is_open_loop = Driver::of(built).closed_loop_cause().is_none();
+    let queues = (is_open_loop && verdict.failure.is_none())
+        .then(|| SourceQueues::new(built.topology(), workload));
+    let backlog = queues.transpose()?.map(|mut it| it.backlog(verdict.packets_sent));
+    Ok(Measured { verdict, latency, backlog, link_loads: Vec::new() })
+}
+
+/// Whether the run shows that no link is offered even half of what it can carry. In a large
+/// network, working the loads out from the rates would take as long as the proof.
+fn has_spare_links(network: &Network, workload: &Workload, measured: &Measured) -> bool {
+    let Measured { verdict, backlog, link_loads, .. } = measured;
+    let busiest = link_loads.iter().copied().reduce(f64::max);
+    let Some((busiest, backlog)) = busiest.zip(*backlog) else { return false };
+    let (cycles, longest) = (f64::from(workload.cycles), f64::from(workload.lengths.max));
+    // Any beat that was lost, never sent or still on its way may have been for the busiest link.
+    let draining = verdict.cycles.saturating_sub((workload.warmup + workload.cycles).into());
+    let uncounted = (backlog.unsent + verdict.packets_flushed) as f64 * longest + draining as f64;
+    let has_buses = network.netlist().rules.iter().any(|rule| rule.buses.is_some());
+    !has_buses && cycles >= ENOUGH_PACKETS * longest && busiest + uncounted / cycles < 0.5
 }
 
 /// A fixed set of packets may be through before the cycle that an option names.
-fn warn_if_ended_early(workload: &Workload, verdict: &Verdict, latency: &Latency) {
+fn warn_if_ended_early(workload: &Workload, Measured { verdict, latency, .. }: &Measured) {
     if verdict.failure.is_none() && latency.mean.is_none() {
         say("warning: no packet arrived after the warm-up, so nothing was measured");
     }
@@ -134,18 +156,16 @@ fn report(
     built: &Interconnect,
     workload: &Workload,
     engine: Engine,
-    verdict: &Verdict,
-    latency: &Latency,
+    measured: &Measured,
 ) -> Result<Outcome> {
+    let Measured { verdict, latency, backlog, .. } = measured;
     let (network, driver) = (built.topology(), Driver::of(built));
     let throughput = tidy(verdict.beats_per_cycle / senders(built) as f64);
-    let is_open_loop = driver.closed_loop_cause().is_none();
-    let overloads = if is_open_loop { Overload::find(network, workload)? } else { Vec::new() };
-    // A failure cuts the traffic short.
-    let backlog = (verdict.failure.is_none() && is_open_loop)
-        .then(|| Backlog::new(network, workload, verdict.packets_sent))
-        .transpose()?;
-    let is_saturated = !overloads.is_empty() || backlog.as_ref().is_some_and(|it| it.is_growing);
+    let overloads = match driver.closed_loop_cause() {
+        None => Overload::find(network, workload, !has_spare_links(network, workload, measured))?,
+        Some(_) => Vec::new(),
+    };
+    let is_saturated = !overloads.is_empty() || backlog.is_some_and(|it| it.is_growing);
     let unsent = backlog.map(|backlog| backlog.unsent);
     let json = json!({
         "passed": verdict.failure.is_none(),

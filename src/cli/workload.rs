@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::say;
 use crate::interconnect::Interconnect;
 use crate::network::Network;
-use crate::network::route::width_of;
 use crate::simulation::testbench::{Defaults, Driver, senders, vacant_inputs};
 use crate::simulation::traffic::{Lengths, MAX_CYCLES, Matrix, Offer, Pattern, Replay, Workload};
 use crate::study::analysis::tidy;
@@ -149,7 +148,7 @@ impl WorkloadArgs {
 
     fn warn_of_idle_options(&self, offer: &Offer, network: &Network) {
         let is_replay = self.replay.is_some();
-        let addresses = network.inputs() << width_of(network.outputs() as u32 - 1);
+        let addresses = network.inputs() * network.netlist().addresses();
         let permits_all = network.verified.flows.pair_count() == addresses;
         let on_replay = "on a replay";
         let idle = [

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::blocks::{Block, CDC_FIFO, Context};
-use super::graph::{Crossing, Interface, Module, function_scopes};
+use super::graph::{Crossing, Interface, Module, function_scopes, instances};
 use super::style::Verilog;
 
 pub type Parameters<'a> = &'a [(&'static str, usize)];
@@ -99,6 +99,12 @@ impl Contents {
 impl Hardware {
     pub fn top(&self) -> &Rc<Interface> {
         &self.modules.last().expect("there is a top module").interface
+    }
+
+    /// The name of the top module's instance of this module, if it has one.
+    pub fn instance_of(&self, module: &str) -> Option<&str> {
+        let mut instances = instances(&self.modules.last()?.statements);
+        instances.find(|it| it.module.name == module).map(|it| it.name.as_str())
     }
 
     /// Verilator gives the top module's name to its instance. So no net of that module may have the

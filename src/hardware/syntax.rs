@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::graph::{Signal, Wire};
 
 const COLUMNS: usize = 100;
+const BATCH_BYTES: usize = 1 << 14;
 
 impl Wire {
     /// `width` bits from `lowest` up.
@@ -38,48 +39,65 @@ pub fn pack(
 pub fn wrap(text: &(impl Display + ?Sized)) -> String {
     let mut wrapper = Wrapper::default();
     write!(wrapper, "{text}").expect("a template's values all print");
-    if !wrapper.line.is_empty() {
-        wrapper.end_line();
-    }
+    wrapper.flush();
     wrapper.wrapped
 }
 
-/// Takes a line at a time, so that a module of hundreds of megabytes is held only once.
+/// Takes a few lines at a time, so that a module of hundreds of megabytes is held only once.
 #[derive(Default)]
 struct Wrapper {
     wrapped: String,
-    line: String,
+    pending: String,
 }
 
 impl Write for Wrapper {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        for piece in text.split_inclusive('\n') {
-            self.line.push_str(piece);
-            if piece.ends_with('\n') {
-                self.end_line();
-            }
+        if self.pending.len() > BATCH_BYTES
+            && let Some((end, rest)) = text.split_once('\n')
+        {
+            self.pending.extend([end, "\n"]);
+            self.flush();
+            return self.write_str(rest);
         }
+        self.pending.push_str(text);
         Ok(())
     }
 }
 
 impl Wrapper {
-    fn end_line(&mut self) {
-        let (wrapped, line) = (&mut self.wrapped, self.line.trim_end_matches(['\r', '\n']));
-        let code = line.trim_start();
-        let is_comment = code.starts_with("//");
-        if line.len() <= COLUMNS || (!is_comment && code.contains("//")) {
-            wrapped.push_str(line);
-        } else {
-            let indent = &line[..line.len() - code.len()];
-            let continued = format!("{indent}{}", if is_comment { "// " } else { "    " });
-            let options = textwrap::Options::new(COLUMNS)
-                .subsequent_indent(&continued)
-                .word_splitter(textwrap::WordSplitter::NoHyphenation)
-                .break_words(false);
-            wrapped.push_str(&textwrap::fill(line, options));
-        }
-        wrapped.push('\n');
-        self.line.clear();
+    fn flush(&mut self) {
+        self.pending.lines().for_each(|line| fill(line, &mut self.wrapped));
+        self.pending.clear();
     }
+}
+
+/// Looks only at the bytes near each break. `textwrap` measures every word, which was a quarter of
+/// the time to generate a large switch.
+fn fill(line: &str, out: &mut String) {
+    let code = line.trim_start();
+    let (indent, is_comment) = (&line[..line.len() - code.len()], code.starts_with("//"));
+    let (mut rest, mut lead) = (code, "");
+    let mut room = COLUMNS.saturating_sub(indent.len());
+    while rest.len() > room && (is_comment || !lead.is_empty() || !code.contains("//")) {
+        let (fitting, over) = rest.split_at(rest.floor_char_boundary(room + 1));
+        let space = fitting.rfind(' ').or_else(|| Some(fitting.len() + over.find(' ')?));
+        let Some((first, others)) = space.map(|at| rest.split_at(at)) else { break };
+        out.extend([indent, lead, first.trim_end(), "\n"]);
+        (rest, lead) = (others.trim_start(), if is_comment { "// " } else { "    " });
+        room = COLUMNS.saturating_sub(indent.len() + lead.len());
+    }
+    out.extend([indent, lead, rest, "\n"]);
+}
+
+#[test]
+fn lines_break_where_textwrap_breaks_them() {
+    for (start, lead) in [("  assign", "      "), ("  //", "  // ")] {
+        let words = (0..4000).map(|at| "x".repeat(1 + at * at % 23 + at % 401 / 400 * COLUMNS));
+        let line = format!("{start} {}", words.format(" "));
+        let options = textwrap::Options::new(COLUMNS).subsequent_indent(lead).break_words(false);
+        let filled = textwrap::fill(&line, options);
+        assert_eq!(wrap(&format_args!("{line}\n\n{line}")), format!("{filled}\n\n{filled}\n"));
+    }
+    let commented = format!("wire {}; // why\n", "a, ".repeat(50));
+    assert_eq!(wrap(&commented), commented);
 }

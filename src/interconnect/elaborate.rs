@@ -10,12 +10,28 @@ use crate::network::topology::{Topology, implied_size};
 use crate::network::{Network, build_topology};
 use crate::support::error::Result;
 
+const MOST_CROSSPOINTS_CHECKED: usize = 1 << 14;
+
 impl Interconnect {
     /// Elaborates and lowers a design, for `then`. A name that clashes in the Verilog is refused,
     /// but one from the file's stem gets a prefix.
     pub fn lowered<T>(draft: &Draft, then: impl FnOnce(Rtl) -> Result<T>) -> Result<T> {
-        let interconnect = Self::elaborate(draft)?;
-        let (rtl, other) = (interconnect.lower(), format!("noc_{}", interconnect.name()));
+        Self::elaborate(draft)?.lower_as(draft, then)
+    }
+
+    /// The same for a check, which needs the hardware only for its names. A design that would take
+    /// seconds to lower leaves those to `generate`.
+    pub fn checked(draft: &Draft) -> Result<Self> {
+        let built = Self::elaborate(draft)?;
+        let planes = built.planes.iter().map(|plane| plane.network.netlist().crosspoints());
+        match planes.sum::<usize>() > MOST_CROSSPOINTS_CHECKED {
+            true => Ok(built),
+            false => built.lower_as(draft, |rtl| Ok(rtl.interconnect.clone())),
+        }
+    }
+
+    fn lower_as<T>(&self, draft: &Draft, then: impl FnOnce(Rtl) -> Result<T>) -> Result<T> {
+        let (rtl, other) = (self.lower(), format!("noc_{}", self.name()));
         match rtl.check_name() {
             Ok(()) => then(rtl),
             Err(_) if draft.is_named_by_stem => {
@@ -24,7 +40,7 @@ impl Interconnect {
                 Self::lowered(&renamed, then)
             }
             Err(cause) => {
-                Err(draft.error(interconnect.problem("name", cause).help(format!("try `{other}`"))))
+                Err(draft.error(self.problem("name", cause).help(format!("try `{other}`"))))
             }
         }
     }

@@ -205,7 +205,7 @@ impl Network {
     /// first. An error if the network would refuse the packet.
     pub fn route(&self, source: usize, dest: usize) -> Result<Vec<usize>> {
         self.check_pair(source, dest)?;
-        Ok(self.verified.switches(source, dest))
+        Ok(self.verified.switches(source, dest).collect())
     }
 
     /// An error unless both exist, and the one may send to the other.

@@ -89,7 +89,8 @@ fn trees() {
         );
         expect_row(
             &format!("tree, levels: {levels}, leaves_only: true"),
-            [nodes - 1 + leaves, 3, 2 * levels, 1, 1],
+            // In an indirect network, the two-way link that is cut counts as two.
+            [nodes - 1 + leaves, 3, 2 * levels, 2, 1],
             json!({"direct": false, "banyan": true, "delta": null, "blocking": "blocking"}),
         );
     }

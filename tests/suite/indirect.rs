@@ -140,7 +140,7 @@ fn xor_tags_take_the_same_paths_with_other_hardware() {
         }
     }
     let project = Project::generated("{topology: {kind: omega, size: 4}, routing: xor_tag}");
-    assert!(project.read("out/rtl/noc.v").contains("source3_dest[1] ^ 1'd1"));
+    assert!(project.read("out/rtl/noc.v").contains("source3_dest[1] ^ 1'b1"));
     let message = refusal("{topology: {kind: omega, size: 9, radix: 3}, routing: xor_tag}");
     assert!(message.contains("must be a power of two"), "{message}");
 }

@@ -54,6 +54,13 @@ fn a_name_in_use_is_refused_and_such_a_stem_is_changed() {
 }
 
 #[test]
+fn a_large_design_has_its_name_tested_when_it_is_generated() {
+    let project = Project::new("{name: source0_ready, topology: {kind: crossbar, size: 129}}");
+    project.run("check noc.yaml").succeeded();
+    project.run("generate noc.yaml -o out").exited(2).said("`source0_ready` is also the name");
+}
+
+#[test]
 fn a_name_that_does_no_harm_in_this_design_is_kept() {
     for (design, stem) in [
         (DEEP, "cfg_load"),

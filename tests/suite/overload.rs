@@ -69,6 +69,17 @@ fn each_kind_of_place_has_the_load_that_arithmetic_gives() {
 }
 
 #[test]
+fn an_overloaded_link_is_named_though_the_run_leaves_it_mostly_idle() {
+    let project = Project::new("topology: {kind: line, size: 8}");
+    // A stalled output holds up the others' packets, and a short run ends before links fill.
+    for options in ["--stall 0.9 --cycles 1000", "--cycles 3 --warmup 0"] {
+        let json = project.json(&format!("simulate noc.yaml --rate 0.6 {options}"));
+        let places = json["overloaded"].as_array().unwrap();
+        assert!(places.iter().any(|it| it["kind"] == "link"), "{options}: {json}");
+    }
+}
+
+#[test]
 fn saturation_is_measured_where_no_one_place_explains_it() {
     // Heads of line block each other from 0.66 on.
     let project = Project::new(CROSSBAR);

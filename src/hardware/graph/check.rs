@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
+use fnv::FnvBuildHasher;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -25,7 +26,7 @@ struct Net {
 }
 
 struct Checker<'a> {
-    nets: IndexMap<&'a str, Net>,
+    nets: IndexMap<&'a str, Net, FnvBuildHasher>,
     statement: Option<usize>,
 }
 
@@ -33,7 +34,7 @@ type Result<T = ()> = std::result::Result<T, String>;
 
 pub fn nets(ports: &[Port], statements: &[Statement]) -> Result<Nets> {
     let signals = ports.iter().map(Port::signal).collect_vec();
-    let mut checker = Checker { nets: IndexMap::new(), statement: None };
+    let mut checker = Checker { nets: IndexMap::default(), statement: None };
     for (port, signal) in ports.iter().zip(&signals) {
         checker.mark(signal, port.is_input)?;
     }

@@ -167,7 +167,7 @@ impl Module {
     }
 }
 
-fn instances(statements: &[Statement]) -> impl Iterator<Item = &Instance> + Clone {
+pub fn instances(statements: &[Statement]) -> impl Iterator<Item = &Instance> + Clone {
     statements.iter().filter_map(|statement| match statement {
         Statement::Instance(instance) => Some(instance),
         _ => None,

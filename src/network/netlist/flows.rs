@@ -27,6 +27,10 @@ impl Flows {
         ranges.get(next).is_some_and(|range| range.start <= dest)
     }
 
+    pub fn destination_count(&self, source: usize) -> usize {
+        self.0[source].iter().map(Range::len).sum()
+    }
+
     pub fn pair_count(&self) -> usize {
         self.0.iter().flatten().map(Range::len).sum()
     }

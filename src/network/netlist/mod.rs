@@ -161,6 +161,16 @@ impl Netlist {
         self.egress.len()
     }
 
+    /// The values that tdest can take.
+    pub fn addresses(&self) -> usize {
+        self.outputs().next_power_of_two().max(2)
+    }
+
+    /// The pairs of an input port and an output port, over all switches.
+    pub fn crosspoints(&self) -> usize {
+        self.switches.iter().map(|switch| switch.inputs.len() * switch.outputs.len()).sum()
+    }
+
     pub fn link(&self, id: LinkId) -> &Link {
         &self.links[id.index()]
     }

@@ -98,13 +98,17 @@ impl Verified {
     /// The lanes from a source to a destination, taking the first of each choice. Empty unless the
     /// pair is permitted.
     pub fn lanes(&self, source: usize, dest: usize) -> Vec<Lane> {
+        self.follow(source, dest).collect()
+    }
+
+    fn follow(&self, source: usize, dest: usize) -> impl Iterator<Item = Lane> {
         let digits = self.netlist.address.split(self.netlist.address.tag(source, dest));
         let first = self.netlist.first_lane(source).filter(|_| self.flows.permits(source, dest));
-        let next = |&lane: &Lane| match self.netlist.step(lane, &digits, self.usage.channels) {
+        let next = move |&lane: &Lane| match self.netlist.step(lane, &digits, self.usage.channels) {
             Step::Turn { next, .. } => Some(next),
             Step::Exit(_) | Step::DeadEnd => None,
         };
-        std::iter::successors(first, next).collect()
+        std::iter::successors(first, next)
     }
 
     /// Whether a pair's packets may leave the links of `lanes`, and whether they may leave its lanes.
@@ -122,8 +126,7 @@ impl Verified {
     }
 
     /// The switches from a source to a destination. Empty unless the pair is permitted.
-    pub fn switches(&self, source: usize, dest: usize) -> Vec<usize> {
-        let lanes = self.lanes(source, dest);
-        lanes.iter().filter_map(|lane| self.netlist.link(lane.link).to.switch()).collect()
+    pub fn switches(&self, source: usize, dest: usize) -> impl Iterator<Item = usize> {
+        self.follow(source, dest).filter_map(|lane| self.netlist.link(lane.link).to.switch())
     }
 }

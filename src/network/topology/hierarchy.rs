@@ -37,7 +37,7 @@ fn build(request: &Request) -> Result<Netlist, Problem> {
         Problem::both(level(field!(request.keys, top)), level(field!(request.keys, cluster)))?;
     let (clusters, members) = (top.inputs(), cluster.inputs());
     let size = product([clusters, members]);
-    request.check_limits(size, crosspoints(&top) + product([clusters, crosspoints(&cluster)]))?;
+    request.check_limits(size, top.crosspoints() + product([clusters, cluster.crosspoints()]))?;
     let joint = Joint::new(&top, &cluster);
     if joint.port == format!("top{MAX_LEVELS}") {
         let cause = format!("clusters within clusters make over {MAX_LEVELS} levels, the limit");
@@ -117,10 +117,6 @@ fn level(given: Field<Option<Box<Topology>>>, balances: bool) -> Result<Netlist,
         return Err(node.problem(cause).help("give its `size` as one number"));
     }
     Ok(netlist)
-}
-
-fn crosspoints(netlist: &Netlist) -> usize {
-    netlist.switches.iter().map(|switch| switch.inputs.len() * switch.outputs.len()).sum()
 }
 
 /// What the two levels must know of each other.

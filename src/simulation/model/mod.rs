@@ -17,7 +17,7 @@ pub use scoreboard::Delivery;
 use crate::hardware::plan::Plan;
 use crate::interconnect::Interconnect;
 use crate::simulation::testbench::{Driver, Timeouts, Verdict};
-use crate::simulation::traffic::{Latency, Workload};
+use crate::simulation::traffic::{Backlog, Latency, Workload};
 use crate::support::error::{Error, Result};
 use datapath::{Datapath, Routes};
 
@@ -34,6 +34,8 @@ pub struct Model<'a> {
 pub struct Measured {
     pub verdict: Verdict,
     pub latency: Latency,
+    /// `None` after a failure, which cuts the traffic short.
+    pub backlog: Option<Backlog>,
     /// For each link of the netlist, the flits per cycle that it carried in the measured cycles.
     pub link_loads: Vec<f64>,
 }

@@ -131,19 +131,23 @@ pub fn run(model: &Model, workload: &Workload, mut trace: Option<Trace>) -> Resu
         false => workload.cycles,
     };
     let per_cycle = |count: u64| count as f64 / f64::from(span);
+    let verdict = bench.verdict(per_cycle(figures.beats));
+    let has_passed = verdict.failure.is_none();
     Ok(Measured {
-        verdict: bench.verdict(per_cycle(figures.beats)),
+        backlog: has_passed.then(|| bench.sources.queues.backlog(verdict.packets_sent)),
+        verdict,
         latency: figures.latencies.summary(),
         link_loads: datapath.link_flits().map(per_cycle).collect(),
     })
 }
 
 impl Bench<'_> {
-    fn verdict(self, beats_per_cycle: f64) -> Verdict {
-        let Self { cycle, scoreboard, sources, fault, .. } = self;
+    fn verdict(&self, beats_per_cycle: f64) -> Verdict {
+        let &Self { cycle, ref scoreboard, ref sources, .. } = self;
         let nothing =
             "no packet was delivered, so nothing was checked: run longer or at a higher rate";
-        let fault = fault.or((scoreboard.received == 0).then(|| ("empty", nothing.into())));
+        let fault =
+            self.fault.clone().or((scoreboard.received == 0).then(|| ("empty", nothing.into())));
         Verdict {
             failure: fault.map(|(reason, what)| Failure {
                 reason: reason.into(),

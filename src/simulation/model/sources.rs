@@ -8,19 +8,17 @@ use super::datapath::{Flit, Sent};
 use super::scoreboard::{Packet, Scoreboard};
 use crate::network::Network;
 use crate::network::netlist::Flows;
-use crate::simulation::traffic::{self, Generator, Random, Workload, chance};
+use crate::simulation::traffic::{self, Queued, Random, SourceQueues, Workload, chance};
 use crate::support::error::Result;
 
 pub struct Sources<'a> {
     flows: &'a Flows,
-    ignores_dest: bool,
-    generator: Generator<'a>,
+    pub queues: SourceQueues<'a>,
     random: Random,
     pause: u32,
-    broadcast: u32,
     longest: u32,
     /// The packet that each input sends next, and how many inputs have one.
-    next: Vec<Option<traffic::Packet>>,
+    next: Vec<Option<Queued>>,
     with_next: usize,
     /// The idle ones among those, by the cycle in which they begin it.
     due: BinaryHeap<Reverse<(u32, u32)>>,
@@ -44,15 +42,13 @@ struct Sending {
 impl<'a> Sources<'a> {
     pub fn new(network: &'a Network, workload: &'a Workload) -> Result<Self> {
         let options = &network.design.options;
-        let mut generator = Generator::new(&network.verified, workload)?;
-        let next: Vec<_> = (0..network.inputs()).map(|source| generator.next(source)).collect();
+        let mut queues = SourceQueues::new(network, workload)?;
+        let next: Vec<_> = (0..network.inputs()).map(|source| queues.next(source)).collect();
         let mut sources = Self {
             flows: &network.verified.flows,
-            ignores_dest: network.netlist().exits_anywhere,
-            generator,
+            queues,
             random: Random::new(workload.seed),
             pause: chance(workload.pause),
-            broadcast: chance(workload.broadcast_share(network)),
             longest: options.max_packet_length.map_or(u32::MAX, |length| length as u32),
             with_next: next.iter().flatten().count(),
             next,
@@ -75,7 +71,7 @@ impl<'a> Sources<'a> {
     }
 
     fn queue_up(&mut self, source: usize, from: u32) {
-        let due = |packet: &traffic::Packet| Reverse((packet.cycle.max(from), source as u32));
+        let due = |it: &Queued| Reverse((it.packet.cycle.max(from), source as u32));
         self.due.extend(self.next[source].as_ref().map(due));
     }
 
@@ -102,20 +98,17 @@ impl<'a> Sources<'a> {
     pub fn begin_one(&mut self, cycle: u32, scoreboard: &mut Scoreboard) -> Option<usize> {
         self.due.peek().filter(|Reverse((due, _))| *due <= cycle)?;
         let source = self.due.pop()?.0.1 as usize;
-        let traffic::Packet { cycle: created, dest, length, .. } =
-            mem::replace(&mut self.next[source], self.generator.next(source))?;
+        let Queued { packet, is_broadcast, is_accepted } =
+            mem::replace(&mut self.next[source], self.queues.next(source))?;
+        let traffic::Packet { cycle: created, dest, length, .. } = packet;
         self.with_next -= usize::from(self.next[source].is_none());
 
-        let dest = if self.ignores_dest { 0 } else { dest };
-        let permitted = self.flows.destinations(source);
-        let is_broadcast =
-            !permitted.is_empty() && self.random.happens(self.broadcast, b'b', source, created);
-        let is_accepted = is_broadcast || self.flows.permits(source, dest as usize);
         let (serial, kept) =
             (scoreboard.sent, if is_accepted { length.min(self.longest) } else { 0 });
         let to = |dest| Packet { serial, source: source as u32, dest, length: kept, created };
         if is_broadcast {
-            permitted.iter().cloned().flatten().for_each(|dest| scoreboard.add(to(dest as u32)));
+            let permitted = self.flows.destinations(source).iter().cloned().flatten();
+            permitted.for_each(|dest| scoreboard.add(to(dest as u32)));
         } else if is_accepted {
             scoreboard.add(to(dest));
         }

@@ -14,7 +14,7 @@ use crate::network::netlist::{End, Lane, LinkId};
 /// single outputs, since a flit enters one in the cycle in which it leaves the lane before.
 pub struct Lanes(pub Vec<Watched>);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Watched {
     /// Of a router's lane, `instance.lane`: what the names of its wires begin with.
     name: String,
@@ -26,8 +26,8 @@ pub struct Watched {
     output: Option<usize>,
     /// The lane behind each bit of its grant.
     feeders: Vec<usize>,
-    /// Its grant, last, ready and valid. `None` for an input of the network.
-    probe: Option<[String; 4]>,
+    /// Its grant, last, ready and valid, with commas between. `None` for an input of the network.
+    probe: Option<Box<str>>,
 }
 
 impl Lanes {
@@ -37,15 +37,8 @@ impl Lanes {
         let (mut watched, mut numbers, mut feeders) = (Vec::new(), HashMap::new(), Vec::new());
         for source in 0..netlist.inputs() {
             numbers.extend(netlist.first_lane(source).map(|lane| (lane, source)));
-            let name = format!("input_{source}");
-            watched.push(Watched {
-                name,
-                lane: netlist.first_lane(source),
-                switch: None,
-                output: None,
-                feeders: Vec::new(),
-                probe: None,
-            });
+            let (name, lane) = (format!("input_{source}"), netlist.first_lane(source));
+            watched.push(Watched { name, lane, ..Watched::default() });
         }
         for router in &plan.routers {
             let (class, switch) = (&plan.classes[router.class], &netlist.switches[router.switch]);
@@ -57,16 +50,9 @@ impl Lanes {
                     End::Port { .. } => None,
                 };
                 let name = format!("{}.{}", router.instance, exit.name);
-                let driver = Some(router.switch);
-                let probe = Some(probe(scope, &name));
-                watched.push(Watched {
-                    name,
-                    lane: Some(lane),
-                    switch: driver,
-                    output,
-                    feeders: Vec::new(),
-                    probe,
-                });
+                let (lane, probe) = (Some(lane), Some(probe(scope, &name).join(", ").into()));
+                let driven = Watched { switch: Some(router.switch), ..Watched::default() };
+                watched.push(Watched { name, lane, output, probe, ..driven });
                 let entries = exit.sources.iter().map(|&(entry, _)| &class.input_lanes[entry]);
                 let lanes = entries
                     .map(|entry| lane_at(&switch.inputs, &class.inputs[entry.port], entry.channel));
@@ -119,7 +105,8 @@ impl Lanes {
                 if !is_built {
                     probe = ["1'b0"; 4].map(String::from);
                 }
-                self.0.push(Watched { name, feeders, probe: Some(probe), ..*watched });
+                let probe = Some(probe.join(", ").into());
+                self.0.push(Watched { name, feeders, probe, ..*watched });
             }
         }
     }
@@ -160,15 +147,8 @@ impl Lanes {
                     let queue = self.0.len();
                     let feeders = vec![std::mem::replace(&mut self.0[number].feeders[bit], queue)];
                     let name = format!("{instance}.{}_{}", entry.name, exit.name);
-                    let probe = Some(["1'b1".into(), last, "1'b1".into(), push.bit(position)]);
-                    self.0.push(Watched {
-                        name,
-                        lane: None,
-                        switch: None,
-                        output: None,
-                        feeders,
-                        probe,
-                    });
+                    let probe = Some(format!("1'b1, {last}, 1'b1, {}", push.bit(position)).into());
+                    self.0.push(Watched { name, feeders, probe, ..Watched::default() });
                 }
                 number += 1;
             }
@@ -195,14 +175,16 @@ impl Lanes {
     }
 
     /// A statement for each lane, which samples it for `sim/paths.v`.
-    pub fn probes(&self) -> impl Iterator<Item = String> {
+    pub fn into_probes(self) -> Vec<Box<str>> {
         let widest = self.grant_bits();
-        self.0.iter().enumerate().filter_map(move |(lane, Watched { probe, feeders, .. })| {
-            let padding =
-                (feeders.len() < widest).then(|| format!("{}'d0", widest - feeders.len()));
-            let signals = padding.iter().chain(probe.as_ref()?).format(", ");
-            Some(format!("paths.probe[{lane}] = {{{signals}}};"))
-        })
+        let statement = |(lane, Watched { probe, feeders, .. })| {
+            let padding = match widest - feeders.len() {
+                0 => String::new(),
+                bits => format!("{bits}'d0, "),
+            };
+            Some(format!("paths.probe[{lane}] = {{{padding}{}}};", probe?).into())
+        };
+        self.0.into_iter().enumerate().filter_map(statement).collect()
     }
 
     pub fn table(&self) -> String {

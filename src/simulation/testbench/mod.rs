@@ -67,7 +67,7 @@ struct Parts {
     /// Declarations, besides those of the design's ports.
     wires: Vec<String>,
     /// Statements that sample signals inside the design.
-    probes: Vec<String>,
+    probes: Vec<Box<str>>,
     tables: Vec<(&'static str, String)>,
     /// The network's clock first, and then the others in rotation.
     half_periods: &'static [usize],

@@ -75,8 +75,8 @@ impl Parts {
 pub(super) fn parts(rtl: &Rtl) -> Parts {
     let (plan, interconnect) = (&rtl.plans[0], rtl.interconnect);
     let (network, netlist) = (plan.network, plan.network.netlist());
-    let lanes =
-        Lanes::new(plan, if interconnect.has_named_ports() { "dut.streams_plane" } else { "dut" });
+    let scope = ["dut"].into_iter().chain(rtl.hardware.instance_of(network.name())).join(".");
+    let lanes = Lanes::new(plan, &scope);
     let routes = match netlist.has_choice() {
         true => Routes::of_hops(&network.verified, &lanes),
         false => Routes::new(&network.verified),
@@ -118,13 +118,13 @@ pub(super) fn parts(rtl: &Rtl) -> Parts {
             ]),
             paths,
         ],
-        probes: lanes.probes().collect(),
         tables: vec![
             ("flows", tables::flows(network)),
             ("lanes", lanes.table()),
             ("patterns", tables::patterns(netlist)),
             ("routes", routes.table()),
         ],
+        probes: lanes.into_probes(),
         half_periods: &[5],
         watchdog,
         route_stride: routes.stride,

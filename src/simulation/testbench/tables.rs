@@ -26,11 +26,12 @@ impl Routes {
         let Verified { netlist, flows, .. } = verified;
         let stride = coprime_from(flows.pair_count().div_ceil(MOST_ROUTES), netlist.outputs());
         let mut routes = Self { stride, numbers: Vec::new(), lists_hops: false, longest: 0 };
-        let mut to_skip = 0;
+        let (mut to_skip, mut switches) = (0, Vec::new());
         for source in 0..netlist.inputs() {
             for range in flows.destinations(source) {
                 for dest in range.clone().skip(to_skip).step_by(stride) {
-                    let switches = verified.switches(source, dest);
+                    switches.clear();
+                    switches.extend(verified.switches(source, dest));
                     routes.longest = routes.longest.max(switches.len());
                     routes.numbers.push(signature(&switches));
                 }

@@ -1,9 +1,6 @@
 //! The packets that were still queued at their sources when a run's traffic ended.
 
-use std::iter;
-use std::ops::Range;
-
-use super::{Generator, Random, Workload, chance};
+use super::{Generator, Packet, Random, Workload, chance};
 use crate::network::Network;
 use crate::support::error::Result;
 
@@ -12,33 +9,64 @@ const USUAL_PART: f64 = 0.01;
 const FEW_PACKETS: u64 = 4;
 
 /// Packets count as in a verdict: a broadcast once for each copy, and a misaddressed one not at all.
+#[derive(Clone, Copy)]
 pub struct Backlog {
     pub unsent: u64,
     /// Whether that is more than chance explains.
     pub is_growing: bool,
 }
 
-impl Backlog {
-    /// After a whole run, in which `sent` packets entered the network.
-    pub fn new(network: &Network, workload: &Workload, sent: u64) -> Result<Self> {
-        let flows = &network.verified.flows;
-        let mut generator = Generator::new(&network.verified, workload)?;
-        let random = Random::new(workload.seed);
-        let broadcast = chance(workload.broadcast_share(network));
-        let (mut created, mut slack) = (0, 0);
-        for source in 0..network.inputs() {
-            let copies: usize = flows.destinations(source).iter().map(Range::len).sum();
-            let before = created;
-            for packet in iter::from_fn(|| generator.next(source)) {
-                let dest = if network.netlist().exits_anywhere { 0 } else { packet.dest };
-                created += match random.happens(broadcast, b'b', source, packet.cycle) {
-                    true => copies as u64,
-                    false => flows.permits(source, dest as usize).into(),
-                };
-            }
-            slack += FEW_PACKETS.min(created - before);
+/// Each source's queue of packets, and a count of those that were taken from it.
+pub struct SourceQueues<'a> {
+    network: &'a Network,
+    generator: Generator<'a>,
+    random: Random,
+    broadcast: u32,
+    taken: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Queued {
+    pub packet: Packet,
+    pub is_broadcast: bool,
+    /// False if it is misaddressed.
+    pub is_accepted: bool,
+}
+
+impl<'a> SourceQueues<'a> {
+    pub fn new(network: &'a Network, workload: &'a Workload) -> Result<Self> {
+        Ok(Self {
+            network,
+            generator: Generator::new(&network.verified, workload)?,
+            random: Random::new(workload.seed),
+            broadcast: chance(workload.broadcast_share(network)),
+            taken: vec![0; network.inputs()],
+        })
+    }
+
+    pub fn next(&mut self, source: usize) -> Option<Queued> {
+        let (mut packet, flows) = (self.generator.next(source)?, &self.network.verified.flows);
+        if self.network.netlist().exits_anywhere {
+            packet.dest = 0;
         }
+        let is_broadcast = self.random.happens(self.broadcast, b'b', source, packet.cycle)
+            && !flows.destinations(source).is_empty();
+        let copies = match is_broadcast {
+            true => flows.destination_count(source),
+            false => flows.permits(source, packet.dest as usize).into(),
+        };
+        self.taken[source] += copies as u64;
+        Some(Queued { packet, is_broadcast, is_accepted: copies > 0 })
+    }
+
+    /// After a whole run, in which `sent` packets entered the network.
+    pub fn backlog(&mut self, sent: u64) -> Backlog {
+        for source in 0..self.taken.len() {
+            while self.next(source).is_some() {}
+        }
+        let created: u64 = self.taken.iter().sum();
+        let slack: u64 = self.taken.iter().map(|&packets| packets.min(FEW_PACKETS)).sum();
         let unsent = created.saturating_sub(sent);
-        Ok(Self { unsent, is_growing: unsent > slack + (created as f64 * USUAL_PART) as u64 })
+        Backlog { unsent, is_growing: unsent > slack + (created as f64 * USUAL_PART) as u64 }
     }
 }

@@ -7,7 +7,6 @@ use super::random::{Random, chance};
 use super::{Matrix, Offer, Packet, Pattern, Targets, Workload};
 use crate::network::netlist::Flows;
 use crate::network::proof::Verified;
-use crate::network::route::width_of;
 use crate::support::error::Result;
 
 pub struct Generator<'a> {
@@ -56,7 +55,7 @@ impl<'a> Generator<'a> {
             }
         };
         let input = |source| {
-            let permitted = size(flows.destinations(source));
+            let permitted = flows.destination_count(source);
             let creates = chance(rate * 2.0 / f64::from(lengths.min + lengths.max));
             let creates = match &workload.offer {
                 Offer::Matrix(matrix) => matrix.create_chance(source, creates),
@@ -69,7 +68,7 @@ impl<'a> Generator<'a> {
             flows,
             random: Random::new(seed),
             misaddress: chance(workload.misaddress),
-            addresses: 1 << width_of(netlist.outputs() as u32 - 1),
+            addresses: netlist.addresses(),
             end: if workload.offer.is_finite() { i32::MAX as u32 } else { warmup + cycles },
             mode,
             inputs: (0..netlist.inputs()).map(input).collect(),

@@ -9,7 +9,7 @@ mod replay;
 mod trace;
 mod workload;
 
-pub use backlog::Backlog;
+pub use backlog::{Backlog, Queued, SourceQueues};
 pub use generator::Generator;
 pub use matrix::Matrix;
 pub use pattern::{Pattern, Targets};

@@ -1,13 +1,10 @@
 //! The places that steady traffic offers more than they could carry at best.
 
-use std::ops::Range;
-
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Loads, tidy};
 use crate::network::Network;
-use crate::network::route::width_of;
 use crate::simulation::traffic::{Lengths, Offer, Workload};
 use crate::support::error::Result;
 use crate::support::text::count;
@@ -28,7 +25,8 @@ pub struct Overload {
 
 impl Overload {
     /// The worst comes first. A fixed set of packets has no rate, and so overloads nothing.
-    pub fn find(network: &Network, workload: &Workload) -> Result<Vec<Self>> {
+    /// `inside` adds the links and buses to the inputs and outputs, which takes a walk of all routes.
+    pub fn find(network: &Network, workload: &Workload, inside: bool) -> Result<Vec<Self>> {
         if workload.offer.is_finite() {
             return Ok(Vec::new());
         }
@@ -40,11 +38,11 @@ impl Overload {
                 let share = |source| targets.weights(source).next().map_or(0.0, |it| it.1);
                 let shares = inputs.map(share).collect_vec();
                 let weight = |source, dest| targets.includes(source, dest).then(|| shares[source]);
-                search(network, workload, |source| targets.weights(source), weight)
+                search(network, workload, inside, |source| targets.weights(source), weight)
             }
             Offer::Matrix(matrix) => {
                 let weight = |source, dest| matrix.weight(source, dest);
-                search(network, workload, |source| matrix.weights(source), weight)
+                search(network, workload, inside, |source| matrix.weights(source), weight)
             }
             Offer::Replay(_) => Vec::new(),
         };
@@ -52,17 +50,13 @@ impl Overload {
         found.sort_by(|a, b| excess(b).total_cmp(&excess(a)));
         Ok(found)
     }
-
-    /// Whether every network between the same endpoints has it too.
-    pub fn is_at_endpoint(&self) -> bool {
-        matches!(self.kind, "input" | "output")
-    }
 }
 
 /// `weights` lists a source's flows as parts of the workload's rate, and `weight` looks one up.
 fn search<Flows: Iterator<Item = (usize, f64)>>(
     network: &Network,
     workload: &Workload,
+    inside: bool,
     weights: impl Fn(usize) -> Flows,
     weight: impl Fn(usize, usize) -> Option<f64>,
 ) -> Vec<Overload> {
@@ -70,11 +64,10 @@ fn search<Flows: Iterator<Item = (usize, f64)>>(
     let (kept, broadcast) =
         (kept_part(network, workload.lengths), workload.broadcast_share(network));
     let (mut inputs, mut unicast) = (Vec::new(), Vec::new());
+    let flows = &network.verified.flows;
     let mut outputs = vec![0.0; network.outputs()];
     for source in 0..network.inputs() {
-        let permitted = network.verified.flows.destinations(source);
-        let addresses = 1 << width_of(network.outputs() as u32 - 1);
-        let can_stray = permitted.iter().map(Range::len).sum::<usize>() < addresses;
+        let can_stray = flows.destination_count(source) < netlist.addresses();
         let lost = if can_stray && !netlist.exits_anywhere { workload.misaddress } else { 0.0 };
         let rate = workload.rate * kept * (1.0 - broadcast) * (1.0 - lost);
         let mut offered = 0.0;
@@ -83,7 +76,7 @@ fn search<Flows: Iterator<Item = (usize, f64)>>(
             offered += workload.rate * weight;
         }
         if broadcast > 0.0 {
-            let copies = permitted.iter().cloned().flatten();
+            let copies = flows.destinations(source).iter().cloned().flatten();
             copies.for_each(|dest| outputs[dest] += offered * kept * broadcast);
         }
         inputs.push(offered);
@@ -114,7 +107,8 @@ fn search<Flows: Iterator<Item = (usize, f64)>>(
     }
 
     // Where packets pick their paths or their plane, only a run tells what a link carries.
-    if !netlist.has_choice() && !netlist.exits_anywhere && network.short_packet().is_none() {
+    let picks = netlist.has_choice() || netlist.exits_anywhere || network.short_packet().is_some();
+    if inside && !picks {
         let senders = inputs.iter().positions(|&load| load > 0.0).collect_vec();
         let rate = |source, dest| Some(weight(source, dest)? * unicast[source]);
         let loads = Loads::of_flows(network, &senders, rate);

@@ -108,7 +108,10 @@ struct Summer(FnvHasher);
 
 impl Write for Summer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        bytes.split(|&byte| byte == b'\r').for_each(|piece| self.0.write(piece));
+        match bytes.contains(&b'\r') {
+            true => bytes.split(|&byte| byte == b'\r').for_each(|piece| self.0.write(piece)),
+            false => self.0.write(bytes),
+        }
         Ok(bytes.len())
     }
 
