@@ -37,7 +37,9 @@ pub fn findings(built: &Interconnect) -> Outcome {
         None => format!("delivered, {verdict}, {channels}"),
     };
     let mut text = format!("{}\n{} {found}\n", built.summary(), count(pairs, "pair"));
-    if built.planes.len() > 1 {
+    if let Some(switch) = built.compact_switch() {
+        text += &format!("requests and responses cannot block each other, on {switch}\n");
+    } else if built.planes.len() > 1 {
         let names =
             built.planes.iter().map(|plane| plane.class.name().replace('_', " ")).join(", ");
         text += &format!(

@@ -152,10 +152,24 @@ blocks! {
     WRITE_JOIN "write_join": "adapter/write_join.v", inside [REGISTER_SLICE], proof "write_join.v";
     WRITE_FORK "write_fork": "adapter/write_fork.v", proof "write_fork.v";
     BURST_FORK "burst_fork": "adapter/burst_fork.v", proof "burst_fork.v";
-    SHARED_BUS "shared_bus": "adapter/shared_bus.v", inside [FIFO];
+    SHARED_BUS "shared_bus": "adapter/shared_bus.v", inside [FIFO, WISHBONE_CYCLE], proof "wishbone_cycle.v" [OVERLAPS = 0];
     READ_LANES "read_lanes": "adapter/read_lanes.v";
     APB_PHASES "apb_phases": "adapter/apb_phases.v", proof "apb_phases.v";
-    WISHBONE_PORT "wishbone_port": "adapter/wishbone_port.v";
+    WISHBONE_LANES "wishbone_lanes": "adapter/wishbone_lanes.v", proof "wishbone_lanes.v";
+    WISHBONE_PORT "wishbone_port": "adapter/wishbone_port.v", proof "wishbone_port.v";
+
+    // A switch with one request path.
+    WISHBONE_ENTRY "wishbone_entry": "bus/wishbone_entry.v", proof "wishbone_port.v";
+    WISHBONE_CYCLE "wishbone_cycle": "bus/wishbone_cycle.v", proof "wishbone_cycle.v" [DEPTH = 0, REQUEST = 1, DATA = 1];
+    REQUEST_DEMUX "request_demux": "bus/request_demux.v", inside [MUX], proof "request_demux.v";
+    REQUEST_MUX "request_mux": "bus/request_mux.v", inside [ONEHOT_MUX], proof "request_mux.v";
+
+    // A shared AXI bus.
+    BUS_ALLOCATOR "bus_allocator": "bus/bus_allocator.v", proof "bus_allocator.v";
+    BUS_COMMAND "bus_command": "bus/bus_command.v", proof "bus_command.v";
+    BUS_BEATS "bus_beats": "bus/bus_beats.v", inside [ARBITER, MUX], proof "bus_beats.v";
+    BUS_READ_PORT "bus_read_port": "bus/bus_read_port.v", proof "bus_read_port.v";
+    BUS_WRITE_PORT "bus_write_port": "bus/bus_write_port.v", proof "bus_write_port.v";
 }
 
 fn queue(style: &Style, depth: usize) -> String {

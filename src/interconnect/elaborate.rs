@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::compact::Compact;
 use super::layout::Layout;
 use super::plane::{self, MessageClass, Plane};
 use super::{Endpoint, Interconnect, Rtl, checks, entries, flows, shortfalls};
@@ -61,9 +62,10 @@ impl Interconnect {
             return Ok(Network::prove(draft, design, topology, flows, false)?.into());
         }
         let layout = Layout::new(design.data_width, address_width, &endpoints, &reach);
+        let compact = Compact::choose(&design, &topology.netlist, &endpoints);
         let (planes, shortfalls) = (Vec::new(), Vec::new());
         let mut whole =
-            Self { design, address_width, endpoints, planes, reach, layout, shortfalls };
+            Self { design, address_width, endpoints, planes, reach, layout, compact, shortfalls };
         checks::sizes(&whole).map_err(|problem| draft.error(problem))?;
         whole.planes = plane::prove_all(&whole, draft, &topology)?;
         whole.settle_buffers();
@@ -81,6 +83,7 @@ impl From<Network> for Interconnect {
             endpoints: Vec::new(),
             reach: Vec::new(),
             layout: Layout::new(network.design.data_width, 0, &[], &[]),
+            compact: None,
             shortfalls: Vec::new(),
             planes: vec![Plane { class: MessageClass::Streams, network }],
         }

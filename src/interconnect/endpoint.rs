@@ -24,6 +24,10 @@ pub struct Traits {
     pub overlaps: bool,
     /// Whether a manager may pause within a write, or hold back a response.
     pub may_stall: bool,
+    /// Whether reads and writes share one request path, whose responses come in order and cannot stall.
+    pub has_one_path: bool,
+    /// Whether it has AXI's five channels.
+    pub has_axi_channels: bool,
     /// What the names of its bus models in `sim/` begin with.
     pub model: &'static str,
 }
@@ -41,6 +45,8 @@ impl Traits {
         has_pipelined_mode: false,
         overlaps: true,
         may_stall: false,
+        has_one_path: false,
+        has_axi_channels: false,
         model: "",
     };
 }

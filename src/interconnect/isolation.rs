@@ -28,6 +28,10 @@ enum Resource {
 impl Interconnect {
     /// Decides which buffers each manager has.
     pub(super) fn settle_buffers(&mut self) {
+        // A compact switch never blocks, and keeps each read burst whole.
+        if self.compact.is_some() {
+            return;
+        }
         for (index, is_exposed) in self.exposed().into_iter().enumerate() {
             let manager = &self.endpoints[index];
             let is_needed = is_exposed && manager.may_stall();

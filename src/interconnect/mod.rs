@@ -3,6 +3,7 @@
 
 mod adapter;
 mod checks;
+mod compact;
 mod elaborate;
 mod endpoint;
 mod entries;
@@ -14,6 +15,7 @@ mod plane;
 mod protocol;
 mod shortfalls;
 mod sizing;
+mod switch;
 mod top;
 
 use itertools::Itertools;
@@ -26,6 +28,7 @@ use crate::design::{Problem, Settings};
 use crate::network::Network;
 use crate::support::error::{Error, Result};
 use crate::support::text::{count, suggest};
+use compact::Compact;
 use layout::Layout;
 
 #[derive(Clone)]
@@ -38,6 +41,8 @@ pub struct Interconnect {
     /// For each endpoint, those that it sends packets or requests to.
     reach: Vec<Vec<usize>>,
     layout: Layout,
+    /// What is built in place of the planes of the buses, if anything is.
+    compact: Option<Compact>,
     /// Where the hardware does less than the design suggests.
     pub shortfalls: Vec<String>,
 }

@@ -1,5 +1,6 @@
 //! How much each bus endpoint has under way, and how wide its bursts travel.
 
+use super::compact::Compact;
 use super::layout::bits_for;
 use super::{Endpoint, Interconnect, Role};
 use crate::design::MAX_IN_FLIGHT;
@@ -8,6 +9,8 @@ use crate::design::MAX_IN_FLIGHT;
 const USUAL_LATENCY: usize = 64;
 /// The cycles that are allowed for the interconnect's own round trip, with bursts and without.
 const OWN_DELAY: [usize; 2] = [32, 7];
+/// The transactions of a subordinate behind a compact switch's bridge.
+const BRIDGED: usize = 4;
 /// The shortest burst that then keeps the full bandwidth.
 pub const SHORT_BURST: usize = 4;
 
@@ -20,8 +23,16 @@ impl Interconnect {
             true => (latency.unwrap_or(USUAL_LATENCY) + OWN_DELAY[0]).div_ceil(SHORT_BURST),
             false => latency.unwrap_or(0) + OWN_DELAY[1],
         };
+        let is_on_axi_bus = self.compact == Some(Compact::AxiBus);
         let default = match endpoint.role {
             _ if endpoint.is_serial() => return 1,
+            // Only the single transfers that a burst is cut into can overlap.
+            Role::Subordinate(_) if is_on_axi_bus && endpoint.traits.has_bursts => 1,
+            Role::Manager if is_on_axi_bus => 1,
+            // One more waits in the register, and a place is free a cycle after its response.
+            Role::Manager if self.compact.is_some() => {
+                self.reach[index].iter().map(|&it| self.in_flight(it)).fold(1, usize::max) + 2
+            }
             Role::Manager => {
                 let needs = |it: &Endpoint| covering(it.latency).max(it.in_flight.unwrap_or(0));
                 self.targets(index).map(needs).fold(1, usize::max)
@@ -29,6 +40,7 @@ impl Interconnect {
             // An error would abort other managers' transfers.
             _ if endpoint.traits.has_pipelined_mode => 1,
             _ if endpoint.latency.is_some() => covering(endpoint.latency),
+            _ if self.compact.is_some() => BRIDGED,
             _ => {
                 let least = match endpoint.traits.has_bursts {
                     true => covering(None),

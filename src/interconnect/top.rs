@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::adapter::Adapter;
+use super::adapter::{Adapter, LINK};
+use super::switch::{self, Link};
 use super::{Interconnect, MessageClass, protocol};
 use crate::hardware::blocks::Context;
 use crate::hardware::plan::Plan;
@@ -28,33 +29,44 @@ struct Top<'a> {
     domains: HashMap<Option<&'a str>, Domain>,
     /// The net at each plane's port for each index.
     taps: HashMap<(usize, &'a str, usize), Signal>,
+    links: Vec<Link>,
 }
 
 impl Interconnect {
     pub fn lower(&self) -> Rtl<'_> {
         let library = Library::new(Context::new(&self.design, self.topology().short_packet()));
         let plans = self.planes.iter().map(|plane| Plan::new(&plane.network)).collect_vec();
-        let planes = plans.iter().map(|plan| plane::module(&library, plan)).collect_vec();
+        let built = self.planes.iter().zip(&plans).filter(|(plane, _)| self.is_built(plane.class));
+        let planes = built.map(|(_, plan)| plane::module(&library, plan)).collect_vec();
         let ports = if self.has_named_ports() { self.top(&library, &planes) } else { Vec::new() };
         Rtl { interconnect: self, plans, hardware: library.finish(), ports }
     }
 
     /// The module around the planes. Returns each endpoint's ports.
     fn top(&self, library: &Library, modules: &[Rc<Interface>]) -> Vec<Vec<Port>> {
-        let planes =
-            self.planes.iter().map(|it| (it.class, StreamPorts::new(&it.network))).collect_vec();
+        let planes = self.planes.iter().filter(|plane| self.is_built(plane.class));
+        let planes = planes.map(|it| (it.class, StreamPorts::new(&it.network))).collect_vec();
         let mut module = Builder::new(library);
         let clocks = [None].into_iter().chain(self.clocks().into_iter().map(Some));
         let domains: HashMap<_, _> =
             clocks.map(|it| (it, module.clock_ports(self.clock_ports(it)))).collect();
         module.domain = domains[&None].clone();
-        let mut top = Top { module, domains, taps: HashMap::new() };
+        let mut top = Top { module, domains, taps: HashMap::new(), links: Vec::new() };
         let adapters = (0..self.endpoints.len()).map(|it| Adapter::new(library, self, &planes, it));
         let ports = adapters.map(|adapter| top.add_endpoint(adapter)).collect();
         for (interface, (class, ports)) in modules.iter().zip(&planes) {
             let fields = self.layout.fields(*class).into_iter().map(|it| it.0);
             top.module.comment(format!("tdata is {{{}}}.", fields.format(", ")));
             top.add_plane(*class, interface.clone(), ports);
+        }
+        if let Some(compact) = self.compact {
+            top.module.comment("");
+            let interface = switch::module(library, self, compact, &top.links);
+            let mut instance = top.module.instance(interface.clone(), "switch");
+            for (port, link) in interface.ports[2..].iter().zip(&top.links) {
+                instance.connect(&port.wire.name, &link.net);
+            }
+            top.module.add(instance, []);
         }
         library.add(top.module.finish(self.name().into(), format!("System {}.", self.summary())));
         ports
@@ -103,6 +115,9 @@ impl<'a> Top<'a> {
             instance.connect(&wire.name, &net);
             if let Some(tap) = adapter.taps.iter().find(|tap| tap.port == wire.name) {
                 self.taps.insert((tap.class as usize, tap.plane_port, endpoint.index), net);
+            } else if let Some(word) = signal.strip_suffix(LINK) {
+                let (endpoint, word) = (adapter.index, word.into());
+                self.links.push(Link { endpoint, word, net, is_sent: !is_input });
             } else {
                 self.module.port(format!("{name}_{signal}"), wire.width, *is_input);
                 outside.push(Port { wire: Wire::new(signal, wire.width), is_input: *is_input });

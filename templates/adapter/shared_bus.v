@@ -1,9 +1,5 @@
 // Arbitrates reads and writes, round robin, onto one Wishbone-style bus. The bus has no
 // backpressure on responses, so a transfer is issued only when the response FIFO has room for it.
-//
-// ERR aborts the bus cycle. Outstanding transfers may or may not have taken effect, so each gets an
-// error and none is retried. The subordinate may still acknowledge them, so CYC stays low until it
-// has done so, or has been silent for 32 cycles.
 module <{ style.prefix }>_shared_bus #(
   parameter REQUEST = 1,
   parameter DATA = 32,
@@ -40,44 +36,42 @@ module <{ style.prefix }>_shared_bus #(
 
   // Transfers outstanding on the bus; writes and reads whose response has not left its FIFO yet.
   reg [COUNT-1:0] pending_q, writes_q, reads_q;
-  reg yields_q, aborts_q;
-  reg [5:0] silence_q;
+  reg yields_q;
 
   wire [1:0] unused_room;
   wire may_write = write_valid_i & ~writes_q[COUNT-1];
   wire may_read = read_valid_i & ~reads_q[COUNT-1];
   wire other_waits = we_o ? may_read : may_write;
   wire is_pending = PIPELINED != 0 && |pending_q;
-  wire is_abandoned = DEPTH > 1 && aborts_q && is_pending;
-  wire responded = is_abandoned ? ack_i | err_i | silence_q[5] : cyc_o & (ack_i | err_i);
-  wire failed = err_i | is_abandoned;
-  wire taken = stb_o && ((PIPELINED != 0 && !stall_i) || (responded && !is_pending));
+  wire valid = (we_o ? may_write : may_read) & ~yields_q;
+  wire ready, responded, ok, is_abandoned;
+  wire taken = valid & ready;
   wire b_left = b_valid_o & b_ready_i;
   wire r_left = r_valid_o & r_ready_i;
 
-  assign stb_o = (we_o ? may_write : may_read) & ~yields_q & ~aborts_q;
-  assign cyc_o = stb_o | (is_pending & ~aborts_q);
   assign request_o = (write_i & {REQUEST{stb_o & we_o}}) | (read_i & {REQUEST{stb_o & ~we_o}});
   assign write_ready_o = taken & we_o;
   assign read_ready_o = taken & ~we_o;
 
+  <{ style.prefix }>_wishbone_cycle #(.PIPELINED(PIPELINED), .OVERLAPS(DEPTH > 1 ? 1 : 0)) cycle (
+    .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>),
+    .valid_i(valid), .ready_o(ready), .idle_i(~is_pending),
+    .done_o(responded), .ok_o(ok), .mute_o(is_abandoned),
+    .cyc_o(cyc_o), .stb_o(stb_o), .stall_i(stall_i), .ack_i(ack_i), .err_i(err_i)
+  );
+
   <{ style.prefix }>_fifo #(.WIDTH(1), .DEPTH(DEPTH)) write_responses (
     .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>),
-    .valid_i(responded & we_o), .ready_o(unused_room[0]), .data_i(failed),
+    .valid_i(responded & we_o), .ready_o(unused_room[0]), .data_i(~ok),
     .valid_o(b_valid_o), .ready_i(b_ready_i), .data_o(b_error_o)
   );
 
   <{ style.prefix }>_fifo #(.WIDTH(DATA + 1), .DEPTH(DEPTH)) read_responses (
     .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>),
     .valid_i(responded & ~we_o), .ready_o(unused_room[1]),
-    .data_i({failed, is_abandoned ? {DATA{1'b0}} : data_i}),
+    .data_i({~ok, is_abandoned ? {DATA{1'b0}} : data_i}),
     .valid_o(r_valid_o), .ready_i(r_ready_i), .data_o({r_error_o, r_data_o})
   );
-
-  always @(posedge clk_i) begin
-    if (!aborts_q || ack_i || err_i) silence_q <= 6'd0;
-    else if (!silence_q[5]) silence_q <= silence_q + 6'd1;
-  end
 
   always @(<{ style.edge }>) begin
     if (<{ style.in_reset }>) begin
@@ -85,13 +79,11 @@ module <{ style.prefix }>_shared_bus #(
       writes_q <= {COUNT{1'b0}};
       reads_q <= {COUNT{1'b0}};
       yields_q <= 1'b0;
-      aborts_q <= 1'b0;
       we_o <= 1'b0;
     end else begin
       if (taken != responded) pending_q <= pending_q + ({COUNT{responded}} | ONE);
       if (write_ready_o != b_left) writes_q <= writes_q + ({COUNT{b_left}} | ONE);
       if (read_ready_o != r_left) reads_q <= reads_q + ({COUNT{r_left}} | ONE);
-      aborts_q <= (cyc_o & err_i) | is_abandoned;
       if (other_waits && taken) yields_q <= 1'b1;
       if (other_waits && !stb_o && !is_pending) begin
         yields_q <= 1'b0;

@@ -2,35 +2,27 @@
 // and writes travel on separate networks, so to keep order, one kind stalls while the other is
 // outstanding. Responses to a bus cycle that the manager aborted are dropped.
 module <{ style.prefix }>_wishbone_port #(
-  parameter SIZE = 2,  // the bus has 2**SIZE bytes
   parameter PIPELINED = 1,
   parameter LIMIT = 7  // transfers in flight
 ) (
-  input  wire                   clk_i,
-  input  wire                   <{ style.reset }>,
-  input  wire                   cyc_i,
-  input  wire                   stb_i,
-  input  wire                   we_i,
-  input  wire [(1 << SIZE)-1:0] sel_i,
-  output wire                   ack_o,
-  output wire                   err_o,
-  output wire                   stall_o,
-  // The smallest aligned group of bytes that holds all the selected ones.
-  output reg  [2:0]             offset_o,
-  output reg  [2:0]             size_o,
-  // The bytes that are not selected. Some managers read with SEL at 0, and mean the whole word.
-  output wire [(1 << SIZE)-1:0] gaps_o,
-  output wire                   write_valid_o,
-  input  wire                   write_ready_i,
-  output wire                   read_valid_o,
-  input  wire                   read_ready_i,
-  input  wire                   written_i,
-  input  wire                   write_error_i,
-  input  wire                   read_i,
-  input  wire                   read_error_i
+  input  wire clk_i,
+  input  wire <{ style.reset }>,
+  input  wire cyc_i,
+  input  wire stb_i,
+  input  wire we_i,
+  output wire ack_o,
+  output wire err_o,
+  output wire stall_o,
+  output wire write_valid_o,
+  input  wire write_ready_i,
+  output wire read_valid_o,
+  input  wire read_ready_i,
+  input  wire written_i,
+  input  wire write_error_i,
+  input  wire read_i,
+  input  wire read_error_i
 );
 
-  localparam BYTES = 1 << SIZE;
   localparam COUNT = $clog2(LIMIT + 1);
   localparam [COUNT-1:0] ONE = 1, MOST = LIMIT[COUNT-1:0];
 
@@ -47,23 +39,8 @@ module <{ style.prefix }>_wishbone_port #(
   assign stall_o = ~((is_idle | may_follow) & write_ready_i & read_ready_i);
   assign write_valid_o = taken & we_i;
   assign read_valid_o = taken & ~we_i;
-  assign gaps_o = ~sel_i & {BYTES{|sel_i}};
   assign ack_o = responded & is_wanted & ~failed;
   assign err_o = responded & is_wanted & failed;
-
-  integer size, offset;
-  always @* begin
-    offset_o = 3'd0;
-    size_o = SIZE[2:0];
-    for (size = SIZE; size >= 0; size = size - 1) begin
-      for (offset = 0; offset < BYTES; offset = offset + (1 << size)) begin
-        if (|sel_i && ~|(sel_i & ~(~({BYTES{1'b1}} << (1 << size)) << offset))) begin
-          offset_o = offset[2:0];
-          size_o = size[2:0];
-        end
-      end
-    end
-  end
 
   always @(posedge clk_i) begin
     if (is_idle) we_q <= we_i;

@@ -54,6 +54,7 @@ mod routing;
 mod self_test;
 mod sheets;
 mod simulate;
+mod small_buses;
 mod snapshots;
 mod soc;
 mod streams;

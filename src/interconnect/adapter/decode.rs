@@ -32,6 +32,7 @@ fn within(value: &Signal, low: u128, high: u128) -> Signal {
 
 impl Adapter<'_> {
     /// Adds `Dest` and `Mapped` to a request, and keeps only the address bits that are carried.
+    /// On a compact switch, `Dest` has a bit for each subordinate that the manager reaches.
     pub fn decode(&mut self, name: &str, request: &mut Channel) {
         self.module.comment("The address map.");
         let (system, address) = (self.system, request.get(Addr));
@@ -69,10 +70,16 @@ impl Adapter<'_> {
                 target.index,
             ));
         }
-        let width = self.tap_width(MessageClass::Reads, "s_axis_tdest");
-        request.set(Dest, self.choose(format!("{name}_dest"), width, &hits));
-        let mapped = within(&first, edges[0] & !low_bits, edges[0] | low_bits)
-            & Signal::any_of(hits.into_iter().map(|(hit, _)| hit));
+        let is_near = within(&first, edges[0] & !low_bits, edges[0] | low_bits);
+        let dest = if system.compact.is_some() {
+            let targets = Signal::pack(hits.iter().map(|(hit, _)| hit)).gated(is_near.clone());
+            self.module.define(format!("{name}_targets"), targets)
+        } else {
+            let width = self.tap_width(MessageClass::Reads, "s_axis_tdest");
+            self.choose(format!("{name}_dest"), width, &hits)
+        };
+        request.set(Dest, dest);
+        let mapped = is_near & Signal::any_of(hits.into_iter().map(|(hit, _)| hit));
         request.set(Mapped, self.module.define(format!("{name}_mapped"), mapped));
         request.set(Addr, address.slice(0, system.layout.offset));
     }

@@ -1,5 +1,6 @@
 //! The module between one endpoint's ports and the planes, and the stages that protocols share.
 
+mod axi_bus;
 mod buffer;
 mod channel;
 mod convert;
@@ -8,17 +9,23 @@ mod dispatch;
 mod ids;
 mod isolate;
 mod manager;
+mod one_path;
 mod shared_bus;
 mod subordinate;
 
 pub use buffer::Buffer;
 pub use channel::{Channel, Path};
+pub use one_path::Transfer;
+pub use shared_bus::Bus;
 
 use super::field::Field::*;
 use super::{Interconnect, MessageClass};
 use crate::hardware::plane::StreamPorts;
 use crate::hardware::{Builder, Domain, Library, Signal};
 use crate::interconnect::endpoint::Endpoint;
+
+/// What the names of the ports to a compact switch end in.
+pub const LINK: &str = "_link";
 
 /// A port of an adapter that connects to a plane.
 pub struct Tap {
@@ -67,9 +74,15 @@ impl<'a> Adapter<'a> {
         self.system.in_flight(self.index)
     }
 
+    /// Whether it is on a compact switch, with no bridge between.
+    pub fn is_direct(&self) -> bool {
+        self.system.joins_directly(self.index)
+    }
+
     /// Whether a plane leaves it to its receivers to register the handshake.
     fn is_unbuffered(&self, class: MessageClass) -> bool {
-        self.system.plane(class).network.design.options.is_unbuffered
+        self.system.compact.is_none()
+            && self.system.plane(class).network.design.options.is_unbuffered
     }
 
     /// The bits that an endpoint has of a plane's port, or 0 if it has no such port.
@@ -88,6 +101,15 @@ impl<'a> Adapter<'a> {
         let port = format!("{channel}_{signal}_{}", if is_input { "i" } else { "o" });
         self.taps.push(Tap { port: port.clone(), class, plane_port });
         self.module.port(port, self.tap_width(class, plane_port), is_input)
+    }
+
+    /// A port to the compact switch. `word` has no `_`, for the same reason as a tap's channel.
+    pub fn link_in(&mut self, word: &str, width: usize) -> Signal {
+        self.module.input(&format!("{word}{LINK}"), width)
+    }
+
+    pub fn link_out(&mut self, word: &str, value: &Signal) {
+        self.module.emit(&format!("{word}{LINK}"), value);
     }
 
     /// Sends a channel into a plane.

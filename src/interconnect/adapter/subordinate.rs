@@ -8,12 +8,17 @@ use super::ids::Table;
 use super::{Adapter, Channel, Path};
 use crate::hardware::Signal;
 use crate::interconnect::MessageClass;
+use crate::interconnect::compact::Compact;
 use crate::interconnect::field::Field::*;
 
 impl Adapter<'_> {
     /// The writes and the reads, at the endpoint's own clock and width.
     pub fn subordinate(&mut self) -> [Path; 2] {
-        let paths = [true, false].map(|is_write| self.arrive(is_write));
+        let paths = match self.system.compact {
+            None => [true, false].map(|is_write| self.arrive(is_write)),
+            Some(Compact::Crossbar | Compact::Bus) => self.paths_from_one_path(),
+            Some(Compact::AxiBus) => self.paths_from_axi_bus(),
+        };
         self.fit(paths)
     }
 
@@ -72,6 +77,17 @@ impl Adapter<'_> {
         Signal::concat([Signal::hex(self.system.address_width, base).above(offset.width()), offset])
     }
 
+    /// A manager's ID with its number. The bits for which the subordinate has no room go on top.
+    pub(super) fn numbered_id(&self, manager: Signal, id: &Signal) -> Signal {
+        let low = self.bits_below_number();
+        Signal::concat([id.above(low), manager, id.slice(0, low)])
+    }
+
+    fn bits_below_number(&self) -> usize {
+        let [number, id] = self.system.id_bits(self.index);
+        self.endpoint.id_width.saturating_sub(number).min(id)
+    }
+
     /// A plane's requests, with the manager's number in each ID, and the way back by that number.
     fn arrive(&mut self, is_write: bool) -> Path {
         let (system, name) = (self.system, if is_write { "write" } else { "read" });
@@ -87,10 +103,7 @@ impl Adapter<'_> {
         let source = if bits > 0 { self.tap(inward, "m_axis_tid") } else { Signal::default() };
         let numbers = indices.iter().copied().zip(0..).collect_vec();
         let manager = self.translate(format!("{name}_manager"), &source, bits, &numbers);
-        // The ID bits for which the subordinate has no room go above the number.
-        let id = request.get(Id).slice(0, id_bits);
-        let low = self.endpoint.id_width.saturating_sub(bits).min(id_bits);
-        request.set(Id, Signal::concat([id.above(low), manager, id.slice(0, low)]));
+        request.set(Id, self.numbered_id(manager, &request.get(Id).slice(0, id_bits)));
         let is_queued_later = (is_write && self.queues_at_port())
             || (self.endpoint.clock.is_some() && self.conversions().is_empty());
         if self.is_unbuffered(inward) && !is_queued_later {
@@ -107,6 +120,7 @@ impl Adapter<'_> {
             response.set(field, net(&field, width));
         }
         let (mut sent, id) = (response.clone(), response.get(Id));
+        let low = self.bits_below_number();
         let manager = id.slice(low, bits);
         sent.set(Id, Signal::concat([id.above(low + bits), id.slice(0, low)]));
         let (width, indices) = (

@@ -3,7 +3,7 @@
 use super::{Protocol, Traits};
 use crate::hardware::Signal;
 use crate::hardware::blocks::APB_PHASES;
-use crate::interconnect::adapter::Adapter;
+use crate::interconnect::adapter::{Adapter, Bus};
 
 pub struct Apb;
 
@@ -14,17 +14,25 @@ impl Protocol for Apb {
             widths: 8..=32,
             can_manage: false,
             overlaps: false,
+            has_one_path: true,
             model: "apb",
             ..Traits::BUS
         }
     }
 
     fn adapt(&self, adapter: &mut Adapter) {
-        let paths = adapter.subordinate();
+        let width = adapter.endpoint.data_width;
+        let bus = if adapter.is_direct() {
+            let bus = adapter.bus_from_one_path(3);
+            Bus { lanes: bus.lanes.gated(bus.we.clone()), ..bus }
+        } else {
+            let paths = adapter.subordinate();
+            adapter.in_own_clock(|adapter| {
+                let paths = paths.map(|path| adapter.pipeline_path(path));
+                adapter.shared_bus(&paths, Signal::zeros(width / 8), 3)
+            })
+        };
         adapter.in_own_clock(|adapter| {
-            let paths = paths.map(|path| adapter.pipeline_path(path));
-            let width = adapter.endpoint.data_width;
-            let bus = adapter.shared_bus(&paths, Signal::zeros(width / 8), 3);
             let module = &mut adapter.module;
             for (signal, value) in [
                 ("psel", &bus.stb),

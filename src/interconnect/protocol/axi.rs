@@ -8,7 +8,7 @@ use crate::interconnect::adapter::{Adapter, Buffer, Channel, Path};
 use crate::interconnect::endpoint::Role;
 use crate::interconnect::field::Field::{self, *};
 
-const AXI: Traits = Traits { may_stall: true, model: "axi", ..Traits::BUS };
+const AXI: Traits = Traits { may_stall: true, has_axi_channels: true, model: "axi", ..Traits::BUS };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Axi {
@@ -33,15 +33,19 @@ impl Protocol for Axi {
                 let command = self.request_in(adapter, "ar");
                 (write, adapter.pipeline("w", beats, true), self.path_in(adapter, false, command))
             });
-            adapter.manager([write, read], Some(beats));
+            match adapter.is_direct() {
+                true => adapter.manager_to_axi_bus([write, read], beats),
+                false => adapter.manager([write, read], Some(beats)),
+            }
+        } else if adapter.is_direct() {
+            let ([write, read], beats) = adapter.channels_from_axi_bus();
+            self.subordinate_ports(adapter, write, beats, read);
         } else {
-            let [write, read] = adapter.subordinate();
+            let [mut write, read] = adapter.subordinate();
             adapter.in_own_clock(|adapter| {
-                self.writes_out(adapter, write);
-                adapter.module.comment("The port's AR and R.");
-                let ar = handshake(adapter, "ar", false);
-                self.request_out(adapter, "ar", ar, read.request);
-                self.response_in(adapter, "r", read.response);
+                let beats;
+                [write.request, beats] = fork(adapter, write.request);
+                self.subordinate_ports(adapter, write, beats, read);
             });
         }
     }
@@ -145,38 +149,48 @@ impl Axi {
         adapter.module.assign(ports.ready, &response.ready);
     }
 
-    fn writes_out(self, adapter: &mut Adapter, Path { request, response, .. }: Path) {
+    fn subordinate_ports(self, adapter: &mut Adapter, write: Path, beats: Channel, read: Path) {
         adapter.module.comment("The port's AW, W and B.");
-        let has_bursts = request.has_bursts();
-        let (block, names) = match has_bursts {
-            true => (&BURST_FORK, ["command_", "beat_"]),
-            false => (&WRITE_FORK, ["aw", "w"]),
-        };
-        let mut fork = adapter.module.block(block, "port", &[]);
-        let [mut command, mut beat] = request.split();
-        for (name, part) in names.into_iter().zip([&mut command, &mut beat]) {
-            (part.valid, part.ready) =
-                (fork.net(&format!("{name}valid_o")), fork.net(&format!("{name}ready_i")));
-        }
-        let last = has_bursts.then(|| ("last_i", request.last()));
-        adapter.module.add(
-            fork,
-            [("valid_i", request.valid), ("ready_o", request.ready)].into_iter().chain(last),
-        );
-        if has_bursts {
-            // AW runs a cycle ahead, so a subordinate that takes W only after it loses no cycle.
-            let [early, late] = match adapter.queues_at_port() {
-                true => [Buffer::Backward, Buffer::Full],
-                false => [Buffer::Elastic, Buffer::Forward],
-            };
-            command = adapter.buffer("aw", early, &command, true);
-            beat = adapter.buffer("w", late, &beat, true);
-        }
         let [aw, w] = ["aw", "w"].map(|channel| handshake(adapter, channel, false));
-        self.request_out(adapter, "aw", aw, command);
-        self.request_out(adapter, "w", w, beat);
-        self.response_in(adapter, "b", response);
+        self.request_out(adapter, "aw", aw, write.request);
+        self.request_out(adapter, "w", w, beats);
+        self.response_in(adapter, "b", write.response);
+        adapter.module.comment("The port's AR and R.");
+        let ar = handshake(adapter, "ar", false);
+        self.request_out(adapter, "ar", ar, read.request);
+        self.response_in(adapter, "r", read.response);
     }
+}
+
+/// Parts a write into its command and its beats.
+fn fork(adapter: &mut Adapter, request: Channel) -> [Channel; 2] {
+    adapter.module.comment("A write's command and its beats part here.");
+    let has_bursts = request.has_bursts();
+    let (block, names) = match has_bursts {
+        true => (&BURST_FORK, ["command_", "beat_"]),
+        false => (&WRITE_FORK, ["aw", "w"]),
+    };
+    let mut fork = adapter.module.block(block, "port", &[]);
+    let [mut command, mut beat] = request.split();
+    for (name, part) in names.into_iter().zip([&mut command, &mut beat]) {
+        (part.valid, part.ready) =
+            (fork.net(&format!("{name}valid_o")), fork.net(&format!("{name}ready_i")));
+    }
+    let last = has_bursts.then(|| ("last_i", request.last()));
+    adapter.module.add(
+        fork,
+        [("valid_i", request.valid), ("ready_o", request.ready)].into_iter().chain(last),
+    );
+    if has_bursts {
+        // AW runs a cycle ahead, so a subordinate that takes W only after it loses no cycle.
+        let [early, late] = match adapter.queues_at_port() {
+            true => [Buffer::Backward, Buffer::Full],
+            false => [Buffer::Elastic, Buffer::Forward],
+        };
+        command = adapter.buffer("aw", early, &command, true);
+        beat = adapter.buffer("w", late, &beat, true);
+    }
+    [command, beat]
 }
 
 fn port(adapter: &mut Adapter, signal: String, width: usize, is_input: bool) -> Signal {

@@ -2,9 +2,8 @@
 
 use super::{Protocol, Traits};
 use crate::hardware::Signal;
-use crate::hardware::blocks::{READ_LANES, WISHBONE_PORT};
-use crate::interconnect::MessageClass;
-use crate::interconnect::adapter::{Adapter, Channel, Path};
+use crate::hardware::blocks::{READ_LANES, WISHBONE_ENTRY};
+use crate::interconnect::adapter::{Adapter, Bus, Path, Transfer};
 use crate::interconnect::endpoint::Role;
 use crate::interconnect::field::Field::*;
 use crate::interconnect::layout::bits_for;
@@ -19,6 +18,7 @@ impl Protocol for Wishbone {
             has_prot: false,
             selects_bytes: true,
             has_pipelined_mode: true,
+            has_one_path: true,
             model: "wishbone",
             ..Traits::BUS
         }
@@ -26,72 +26,76 @@ impl Protocol for Wishbone {
 
     fn adapt(&self, adapter: &mut Adapter) {
         if adapter.endpoint.role == Role::Manager {
-            let paths = adapter.in_own_clock(manager);
+            let (transfer, handshake, dat_r) = manager_ports(adapter);
+            if adapter.is_direct() {
+                return manager_on_one_path(adapter, &transfer, handshake, dat_r);
+            }
+            let paths = adapter.in_own_clock(|adapter| {
+                let mut command = adapter.command_of(&transfer);
+                adapter.decode("adr", &mut command);
+                let is_pipelined = adapter.endpoint.pipelined;
+                let paths = adapter.paths_of(&transfer, &command, is_pipelined, handshake, &dat_r);
+                paths.map(|path| adapter.pipeline_path(path))
+            });
             adapter.manager(paths, None);
+        } else if adapter.is_direct() {
+            let bus = adapter.bus_from_one_path(0);
+            subordinate_ports(adapter, bus);
         } else {
             let paths = adapter.subordinate();
-            adapter.in_own_clock(|adapter| {
+            let bus = adapter.in_own_clock(|adapter| {
                 let paths = paths.map(|path| adapter.pipeline_path(path));
-                subordinate(adapter, &paths);
+                bus_of(adapter, &paths)
             });
+            subordinate_ports(adapter, bus);
         }
     }
 }
 
-fn manager(adapter: &mut Adapter) -> [Path; 2] {
-    let limit = adapter.in_flight();
+/// A manager's handshake, by the names of a block's ports.
+type Handshake = [(&'static str, Signal); 5];
+
+/// Its request, its handshake and its read data.
+fn manager_ports(adapter: &mut Adapter) -> (Transfer, Handshake, Signal) {
     let (system, endpoint, module) = (adapter.system, adapter.endpoint, &mut adapter.module);
-    let (width, size) = (endpoint.data_width, bits_for(endpoint.data_width / 8));
+    let width = endpoint.data_width;
     let [cyc, stb, we] = ["cyc", "stb", "we"].map(|signal| module.input(signal, 1));
-    let (address, sel) =
+    let (address, lanes) =
         (module.input("adr", system.address_width), module.input("sel", width / 8));
-    let (dat_w, dat_r) = (module.input("dat_w", width), module.output("dat_r", width));
-    let ports = [
+    let (data, dat_r) = (module.input("dat_w", width), module.output("dat_r", width));
+    let handshake = [
         ("cyc_i", cyc),
         ("stb_i", stb),
-        ("we_i", we),
-        ("sel_i", sel.clone()),
         ("ack_o", module.output("ack", 1)),
         ("err_o", module.output("err", 1)),
         ("stall_o", module.output("stall", endpoint.pipelined.into())),
     ];
-
-    module.comment("The Wishbone handshake.");
-    let parameters = [("SIZE", size), ("PIPELINED", endpoint.pipelined.into()), ("LIMIT", limit)];
-    let mut block = module.block(&WISHBONE_PORT, "port", &parameters);
-    let mut command = Channel::single_beat(width);
-    command.set(Addr, Signal::concat([address.above(size), block.net("offset_o").slice(0, size)]));
-    command.set(Size, block.net("size_o"));
-    let gaps = block.net("gaps_o");
-    let ends =
-        [(true, "write", "written_i"), (false, "read", "read_i")].map(|(is_write, name, done)| {
-            let handshake = ["valid_o", "ready_i"].map(|it| block.net(&format!("{name}_{it}")));
-            let (valid, resp) = (block.net(done), block.part(&format!("{name}_resp"), 2));
-            block.connect(&format!("{name}_error_i"), &resp.top());
-            (
-                is_write,
-                handshake,
-                Channel { valid, ready: Signal::high(), fields: vec![(Resp, resp)] },
-            )
-        });
-    module.add(block, ports);
-    adapter.decode("adr", &mut command);
-
-    let has_gaps =
-        system.layout.carries(MessageClass::Reads, Gaps) || width > system.design.data_width;
-    ends.map(|(is_write, [valid, ready], mut response)| {
-        let mut request = Channel { valid, ready, ..command.clone() };
-        if is_write {
-            request.fields.extend([(Data, dat_w.clone()), (Strb, sel.clone())]);
-        } else {
-            response.set(Data, dat_r.clone());
-            request.fields.extend(has_gaps.then(|| (Gaps, gaps.clone())));
-        }
-        adapter.pipeline_path(Path { is_write, request, response })
-    })
+    (Transfer { we, address, lanes, data }, handshake, dat_r)
 }
 
-fn subordinate(adapter: &mut Adapter, paths: &[Path; 2]) {
+fn manager_on_one_path(
+    adapter: &mut Adapter,
+    transfer: &Transfer,
+    ports: Handshake,
+    dat_r: Signal,
+) {
+    adapter.module.comment("The Wishbone handshake.");
+    let parameters =
+        [("PIPELINED", adapter.endpoint.pipelined.into()), ("LIMIT", adapter.in_flight())];
+    let mut block = adapter.module.block(&WISHBONE_ENTRY, "port", &parameters);
+    for word in ["ready", "done", "ok"] {
+        block.connect(&format!("{word}_i"), &adapter.link_in(word, 1));
+    }
+    let (valid, idle) = (block.net("valid_o"), block.net("idle_o"));
+    adapter.module.add(block, ports);
+    adapter.link_out("valid", &valid);
+    adapter.link_out("idle", &idle);
+    let data = adapter.link_in("data", dat_r.width());
+    adapter.module.assign(dat_r, data);
+    adapter.transfer_to_one_path(transfer);
+}
+
+fn bus_of(adapter: &mut Adapter, paths: &[Path; 2]) -> Bus {
     let (endpoint, read) = (adapter.endpoint, &paths[1].request);
     let bytes = endpoint.data_width / 8;
     adapter.module.comment("The bytes that a read selects.");
@@ -104,8 +108,11 @@ fn subordinate(adapter: &mut Adapter, paths: &[Path; 2]) {
         ("gaps_i", read.get(Gaps).resized(bytes)),
     ];
     adapter.module.add(block, ports);
+    adapter.shared_bus(paths, lanes, 0)
+}
 
-    let (bus, module) = (adapter.shared_bus(paths, lanes, 0), &mut adapter.module);
+fn subordinate_ports(adapter: &mut Adapter, bus: Bus) {
+    let (endpoint, module) = (adapter.endpoint, &mut adapter.module);
     for (signal, value) in [
         ("cyc", bus.cyc),
         ("stb", bus.stb),

@@ -16,7 +16,7 @@ use crate::toolchain::tools::yosys::{self, Mapped};
 /// A block is proved with this many bits in each field that it only carries.
 const NARROW: u64 = super::network::MARK_BITS as u64;
 /// The parameters that give the widths of such fields. `WIDTH` may include a `HEADER`.
-const CARRIED: &[&str] = &["WIDTH", "HEADER", "COMMAND", "BEAT", "TAG", "ID"];
+const CARRIED: &[&str] = &["WIDTH", "HEADER", "COMMAND", "BEAT", "TAG", "ID", "REQUEST", "DATA"];
 
 /// A module, with the parameters that some instance gives it, in binary.
 pub struct Used {

@@ -45,7 +45,7 @@ type Members = Vec<(&'static str, String)>;
 /// With packed ports, the one plane is the whole.
 pub fn render(Rtl { interconnect, plans, .. }: &Rtl) -> String {
     if !interconnect.has_named_ports() {
-        return object(plane(&plans[0])) + "\n";
+        return object(plane(&plans[0], true)) + "\n";
     }
     let endpoints = interconnect.endpoints.iter().enumerate().map(|(index, endpoint)| {
         let hex = |address: u128| format!("{address:#x}");
@@ -62,7 +62,8 @@ pub fn render(Rtl { interconnect, plans, .. }: &Rtl) -> String {
         })
     });
     let planes = interconnect.planes.iter().zip(plans);
-    let planes = planes.map(|(it, plan)| (it.class.name(), object(plane(plan))));
+    let planes = planes
+        .map(|(it, plan)| (it.class.name(), object(plane(plan, interconnect.is_built(it.class)))));
     object(vec![
         ("format", line(FORMAT)),
         ("name", line(interconnect.name())),
@@ -72,13 +73,13 @@ pub fn render(Rtl { interconnect, plans, .. }: &Rtl) -> String {
     ]) + "\n"
 }
 
-fn plane(plan: &Plan) -> Members {
+fn plane(plan: &Plan, is_built: bool) -> Members {
     let (network, netlist) = (plan.network, plan.network.netlist());
     let fields = &plan.header.fields;
     let fabric = network.is_central().then(|| Fabric::new(network));
     let fabric = fabric.as_ref();
     let fields = if network.is_central() { &[][..] } else { fields };
-    let mut routers = plan.routers.iter().peekable();
+    let mut routers = plan.routers.iter().filter(|_| is_built).peekable();
     let switches = netlist.switches.iter().enumerate().map(|(index, switch)| {
         let names = netlist.rule_of(index).places.iter().cloned();
         SwitchRecord {
