@@ -42,6 +42,9 @@ RESET_AT =
 NOISE = 0
 # A CSV file to write, with a row for each packet.
 TRACE =
+<%- else %>
+# 0: leave out the trials that follow the measured traffic.
+TRIALS = 1
 <%- endif %>
 # The cycles without progress after which a packet counts as stuck.
 WATCHDOG =
@@ -92,7 +95,7 @@ OPTIONS = $(call option,traffic,$(TRAFFIC)) $(call option,hotspot,$(HOTSPOT)) \
   $(call option,ready_after_valid,$(READY_AFTER_VALID)) $(call option,noise,$(NOISE)) \
   $(call option,watchdog,$(WATCHDOG)) $(call option,replay,$(REPLAY)) \
   $(call option,broadcast,$(BROADCAST)) $(call option,trace,$(TRACE)) $(call option,vcd,$(VCD)) \
-  $(call option,matrix,$(MATRIX)) $(PLUSARGS)
+  $(call option,matrix,$(MATRIX)) <% if driver == Driver::Endpoints %>$(call option,trials,$(TRIALS)) <% endif %>$(PLUSARGS)
 
 STRESS = RATE=1 STALL=0.3 PAUSE=0.2 MISADDRESS=0.05 CYCLES=200
 

@@ -1,4 +1,7 @@
 // An AXI4 or AXI4-Lite manager. AW and W go out independently, so either may come first.
+//
+// As a copy engine it sends AW at once, has a beat for W only when R has brought one, and stalls R
+// while its buffer is full.
 module flitwright_tb_axi_manager #(
   parameter [8*40-1:0] NAME = "",
   parameter INDEX = 0,
@@ -6,8 +9,17 @@ module flitwright_tb_axi_manager #(
   parameter SIZE = 2,
   parameter ID = 1,
   parameter BURSTS = 0,
+  parameter INTERLEAVING = 1,  // 0: each read burst must arrive whole
+  // The planner and the picker explain the rest.
+  parameter RANK = 0,
+  parameter ISOLATED = 0,
+  parameter WINDOW = 8,
+  parameter DEPTH = 8,
   parameter REGIONS = 1,
-  parameter [REGIONS*192-1:0] MAP = 0
+  parameter [REGIONS*192-1:0] MAP = 0,
+  parameter [REGIONS*8-1:0] LONG = 0, FLOODED_IN = 0,
+  parameter [REGIONS-1:0] MONITORS = 0, COPIES_FROM = 0, COPIES_TO = 0,
+  parameter SOLO_ROUND = -1, SOLO_REGION = 0, IN_FLIGHT = 0
 ) (
   input wire clk, reset,
   output reg awvalid = 1'b0,
@@ -16,11 +28,11 @@ module flitwright_tb_axi_manager #(
   output reg arvalid = 1'b0,
   output reg rready = 1'b0,
   input wire awready, wready, bvalid, arready, rvalid, rlast,
-  output reg [ID-1:0] awid, arid,
-  output reg [ADDRESS-1:0] awaddr, araddr,
-  output reg [7:0] awlen, arlen,
-  output reg [2:0] awsize, arsize,
-  output reg [1:0] awburst, arburst,
+  output wire [ID-1:0] awid, arid,
+  output wire [ADDRESS-1:0] awaddr, araddr,
+  output wire [7:0] awlen, arlen,
+  output wire [2:0] awsize, arsize,
+  output wire [1:0] awburst, arburst,
   output wire awlock, arlock,
   output wire [3:0] awcache, arcache, awqos, arqos,
   output wire [2:0] awprot, arprot,
@@ -32,154 +44,231 @@ module flitwright_tb_axi_manager #(
   input wire [(8 << SIZE)-1:0] rdata
 );
   // Two rings of transactions: reads from 0, and writes from RING.
-  localparam RING = 8;
+  localparam RING = DEPTH;
+  localparam COMMAND = ID + ADDRESS + 25;
+  localparam BUFFER = 4;  // beats, in a copy engine
+  localparam [1:0] OKAY = 0, EXOKAY = 1, SLVERR = 2, DECERR = 3;
 
   reg [63:0] address [0:2*RING-1];
   reg [ID-1:0] id [0:2*RING-1];
   reg [7:0] len [0:2*RING-1];
   reg [2:0] size [0:2*RING-1];
   reg [1:0] burst [0:2*RING-1], resp [0:2*RING-1];
-  integer beat [0:2*RING-1], since [0:2*RING-1], made [0:1];
-  reg [2*RING-1:0] is_open = 0;
-  integer aw = 0, w = 0, ar = 0, t, n;
+  reg [10:0] attributes [0:2*RING-1];  // an exclusive access has its thread in PROT and QOS
+  integer beat [0:2*RING-1], since [0:2*RING-1];
+  reg [2*RING-1:0] is_open = 0, lock = 0;
+  // For each ring: the transactions made, and the first that is open.
+  integer made [0:1], first [0:1];
+  integer aw = 0, w = 0, ar = 0, buffered = 0, unfinished_read = -1, t, n;
+  reg [COMMAND-1:0] aw_command, ar_command;
   reg [63:0] at;
   reg [(8 << SIZE)-1:0] data;
   reg [(1 << SIZE)-1:0] strb;
-  reg is_faulty;
+  reg [1:0] expected;
+  reg is_faulty, is_sparse;
 
   wire [ID-1:0] b_id = BURSTS ? bid : 0, r_id = BURSTS ? rid : 0;
   wire r_last = BURSTS ? rlast : 1'b1;
 
-  assign {awlock, arlock, awcache, arcache, awqos, arqos, awprot, arprot} = 0;
+  assign {awid, awaddr, awlen, awsize, awburst, awlock, awcache, awprot, awqos} = aw_command;
+  assign {arid, araddr, arlen, arsize, arburst, arlock, arcache, arprot, arqos} = ar_command;
 
   flitwright_tb_prng #(.SALT(2 * INDEX)) prng ();
-  flitwright_tb_picker #(
-    .SALT(2 * INDEX + 1), .ADDRESS(ADDRESS), .SIZE(SIZE), .NARROW(BURSTS), .BURSTS(BURSTS),
-    .REGIONS(REGIONS), .MAP(MAP)
-  ) picker ();
+  flitwright_tb_planner #(
+    .SALT(2 * INDEX + 1), .ADDRESS(ADDRESS), .SIZE(SIZE), .ID(ID), .BURSTS(BURSTS), .RANK(RANK),
+    .ISOLATED(ISOLATED), .WINDOW(WINDOW), .DEPTH(DEPTH), .REGIONS(REGIONS), .MAP(MAP), .LONG(LONG),
+    .FLOODED_IN(FLOODED_IN), .MONITORS(MONITORS), .COPIES_FROM(COPIES_FROM), .COPIES_TO(COPIES_TO),
+    .SOLO_ROUND(SOLO_ROUND), .SOLO_REGION(SOLO_REGION), .IN_FLIGHT(IN_FLIGHT), .NAME(NAME)
+  ) planner ();
   flitwright_tb_watch #(NAME, ID + 2) b (clk, reset, bvalid, bready, {b_id, bresp});
   flitwright_tb_watch #(NAME, ID + 3 + (8 << SIZE)) r (
     clk, reset, rvalid, rready, {r_id, rresp, r_last, rdata}
   );
 
-  initial {made[0], made[1]} = 0;
-
   function [63:0] address_of(input integer number);
     address_of = scoreboard.beat_address(address[t], len[t], size[t], burst[t], number);
   endfunction
 
+  function [COMMAND-1:0] command(input integer k);
+    command = {id[k], address[k][ADDRESS-1:0], len[k], size[k], burst[k], lock[k], attributes[k]};
+  endfunction
+
   // Whether these beats may end so: as expected, or with SLVERR if an ERR cut one of them off.
-  function may_end(input [1:0] got, input [1:0] expected, input integer first, input integer last);
+  function may_end(input [1:0] got, input integer first_beat, input integer last_beat);
     integer k;
     begin
       may_end = got == expected;
-      if (got == 2 && expected == 0)
-        for (k = first; k <= last; k = k + 1)
+      if (got == SLVERR && expected == OKAY)
+        for (k = first_beat; k <= last_beat; k = k + 1)
           if (scoreboard.was_abandoned(address_of(k), size[t], since[t])) may_end = 1'b1;
     end
   endfunction
 
-  // Reads and writes each offer half of the rate.
+  // Opens the transaction that the planner has chosen.
   task create(input integer ring);
     begin
       t = ring * RING + made[ring] % RING;
-      if (prng.chance(options.rate / (BURSTS ? options.min_length + options.max_length : 2))
-          && !control.stopping && !is_open[t]) begin
-        picker.pick;
-        {address[t], len[t], size[t], burst[t]}
-            = {picker.address, picker.len, picker.size, picker.burst};
-        id[t] = prng.below(-1);
-        if (prng.below(2) == 0 || !BURSTS) id[t] = 0;
-        resp[t] = picker.mapped ? 0 : 3;
-        {beat[t], since[t], is_open[t]} = {32'd0, control.cycle, 1'b1};
-        if (ring == 0 && picker.mapped)
-          for (n = 0; n <= len[t]; n = n + 1) scoreboard.await_bytes(address_of(n), size[t], 1);
-        made[ring] = made[ring] + 1;
-        scoreboard.began;
+      {address[t], len[t], size[t], burst[t]}
+          = {planner.picker.address, planner.picker.len, planner.picker.size, planner.picker.burst};
+      {id[t], lock[t], resp[t]} = {planner.id, planner.lock, planner.picker.mapped ? OKAY : DECERR};
+      n = prng.below(4);
+      attributes[t] = scoreboard.attributes(address[t], n != 0);
+      if (lock[t]) begin
+        attributes[t] = {2'b00, planner.thread[0], 1'b0, planner.thread};
+        scoreboard.is_granted[planner.thread] = 1'b0;
       end
+      {beat[t], since[t], is_open[t]} = {32'd0, control.cycle, 1'b1};
+      if (ring == 0 && resp[t] != DECERR)
+        for (n = 0; n <= len[t]; n = n + 1) scoreboard.await_bytes(address_of(n), size[t], 1);
+      made[ring] = made[ring] + 1;
+      if (ISOLATED && planner.is_staller) scoreboard.stalled = scoreboard.stalled + 1;
+      scoreboard.began;
     end
   endtask
 
-  // The oldest open transaction of an ID.
-  function integer oldest(input integer ring, input [ID-1:0] wanted);
+  // Sets t to the oldest transaction of an ID whose address is out, or to -1.
+  task find(input integer ring, input [ID-1:0] wanted);
     integer k, entry;
     begin
-      oldest = -1;
-      for (k = RING - 1; k >= 0; k = k - 1) begin
-        entry = ring * RING + (made[ring] + k) % RING;
-        if (is_open[entry] && id[entry] == wanted) oldest = entry;
+      t = -1;
+      for (k = first[ring]; k < (ring == 0 ? ar : aw) && t < 0; k = k + 1) begin
+        entry = ring * RING + k % RING;
+        if (is_open[entry] && id[entry] == wanted) t = entry;
       end
-    end
-  endfunction
-
-  task close;
-    begin
-      is_open[t] = 1'b0;
-      scoreboard.finished(since[t], resp[t] == 3);
     end
   endtask
 
-  always @(posedge clk) if (!reset) begin
-    if (^{awready, wready, arready} === 1'bx) scoreboard.fail(NAME, "unknown", "a ready is X", 0);
-    if (bvalid && bready) begin
-      t = oldest(1, b_id);
-      if (t < 0 || beat[t] <= len[t]) scoreboard.fail(NAME, "spurious", "a response to no write", b_id);
-      else if (!may_end(bresp, resp[t], 0, len[t]))
-        scoreboard.fail(NAME, "response", "the wrong BRESP", address[t]);
-      else close;
+  task close(input integer ring);
+    begin
+      is_open[t] = 1'b0;
+      while (first[ring] < made[ring] && !is_open[ring * RING + first[ring] % RING])
+        first[ring] = first[ring] + 1;
+      if (lock[t]) planner.exclusive_ended(attributes[t][0], expected == EXOKAY);
+      if (ISOLATED && planner.is_staller) scoreboard.stalled = scoreboard.stalled - 1;
+      scoreboard.finished(since[t], resp[t] == DECERR);
     end
-    if (rvalid && rready) begin
-      t = oldest(0, r_id);
+  endtask
+
+  task take_write_response;
+    begin
+      find(1, b_id);
+      if (t < 0 || beat[t] <= len[t]) scoreboard.fail(NAME, "spurious", "a response to no write", b_id);
+      else begin
+        expected = resp[t];
+        if (lock[t] && expected == OKAY) begin
+          if (scoreboard.is_granted[attributes[t][6:0]]) expected = EXOKAY;
+          else if (bresp == EXOKAY)
+            scoreboard.fail(NAME, "exclusive", "a false success: no monitor allowed it", address[t]);
+        end
+        if (expected == EXOKAY) begin
+          scoreboard.exclusive_successes = scoreboard.exclusive_successes + 1;
+          for (n = 0; n < (len[t] + 1) << size[t]; n = n + 1) scoreboard.wrote(address[t] + n);
+        end
+        if (!may_end(bresp, 0, len[t])) scoreboard.fail(NAME, "response", "the wrong BRESP", address[t]);
+        close(1);
+      end
+    end
+  endtask
+
+  task take_read_beat;
+    begin
+      find(0, r_id);
       if (t < 0) scoreboard.fail(NAME, "spurious", "data for no read", r_id);
       else begin
         at = address_of(beat[t]);
-        if (resp[t] != 3) scoreboard.await_bytes(at, size[t], -1);
-        if (!may_end(rresp, resp[t] | {scoreboard.is_faulty(at), 1'b0}, beat[t], beat[t]))
-          scoreboard.fail(NAME, "response", "the wrong RRESP", at);
-        if (rresp == 0 && !picker.holds(at, size[t], rdata))
+        if (resp[t] != DECERR) scoreboard.await_bytes(at, size[t], -1);
+        expected = resp[t] | {scoreboard.is_faulty(at), 1'b0};
+        if (lock[t] && expected == OKAY && scoreboard.is_granted[attributes[t][6:0]]) expected = EXOKAY;
+        if (!may_end(rresp, beat[t], beat[t])) scoreboard.fail(NAME, "response", "the wrong RRESP", at);
+        if (!rresp[1]) if (!planner.picker.holds(at, size[t], rdata))
           scoreboard.fail(NAME, "corrupt", "the wrong data was read", at);
         if (r_last != (beat[t] == len[t]))
           scoreboard.fail(NAME, "length", "RLAST on the wrong beat", at);
+        if (!INTERLEAVING && unfinished_read >= 0 && unfinished_read != t)
+          scoreboard.fail(NAME, "mixed", "bursts interleave despite `read_interleaving: false`", at);
+        unfinished_read = r_last ? -1 : t;
         beat[t] = beat[t] + 1;
+        if (planner.is_engine) buffered = buffered + 1;
         scoreboard.moved(1'b1);
-        if (r_last) close;
+        if (r_last) close(0);
       end
     end
-    create(0);
-    create(1);
+  endtask
+
+  task offer_write_beat;
+    begin
+      at = address_of(beat[t]);
+      is_sparse = prng.below(4) == 0 && !lock[t] && control.trial != control.FLOOD;
+      planner.picker.fill(at, size[t], resp[t] != DECERR && !lock[t], is_sparse, data, strb, is_faulty);
+      resp[t] = resp[t] | {is_faulty, 1'b0};
+      {wvalid, wdata, wstrb, wlast} <= {1'b1, data, strb, beat[t] == len[t]};
+      if (beat[t] == len[t]) w = w + 1;
+      beat[t] = beat[t] + 1;
+      if (planner.is_engine) begin
+        buffered = buffered - 1;
+        scoreboard.copied = scoreboard.copied + 1;
+      end
+    end
+  endtask
+
+  always @(posedge control.is_stuck) begin : explain
+    reg [63:0] read, write;
+    {read, write} = {address[first[0] % RING], address[RING + first[1] % RING]};
+    if (is_open == 0) $display("  %0s is idle", NAME);
+    else if (planner.stalls_r)
+      $display("  %0s is isolated, and stalls R and %0s", NAME, planner.stalls_w ? "W" : "B");
+    else if (planner.is_engine && buffered >= BUFFER)
+      $display("  %0s stalls R, as the data of its write to %0h is not taken", NAME, write);
+    else if (planner.is_engine && first[0] < made[0])
+      $display("  %0s holds its write to %0h open, as its read of %0h brings no data", NAME, write, read);
+    else if (first[0] < made[0]) $display("  %0s waits for its read of %0h", NAME, read);
+    else $display("  %0s waits for its write to %0h", NAME, write);
+  end
+
+  always @(posedge clk) if (reset) begin
+    {made[0], made[1], first[0], first[1], aw, w, ar, is_open} = 0;
+    unfinished_read = -1;
+    {awvalid, wvalid, arvalid} <= 3'b000;
+  end else begin
+    if (^{awready, wready, arready} === 1'bx) scoreboard.fail(NAME, "unknown", "a ready is X", 0);
+    if (bvalid && bready) take_write_response;
+    if (rvalid && rready) take_read_beat;
+    if (planner.picker.is_solo) begin
+      planner.picker.await_in_flight(ar - first[0] - arvalid);
+      planner.picker.await_in_flight(aw - first[1] - awvalid);
+    end
+    if (!control.stopping) begin
+      planner.plan(1'b0, made[0] - first[0], made[1] - first[1], ar == made[0]);
+      if (planner.is_wanted) create(0);
+      planner.plan(1'b1, made[0] - first[0], made[1] - first[1], aw == made[1]);
+      if (planner.is_wanted) create(1);
+    end
 
     if (!arvalid || arready) begin
-      {arvalid, arid, araddr, arlen, arsize, arburst} <= {1'b0, {(ID + ADDRESS + 13){1'bx}}};
-      t = ar % RING;
+      {arvalid, ar_command} <= {1'b0, {COMMAND{1'bx}}};
       if (ar < made[0]) begin
-        {arvalid, arid, arlen, arsize, arburst} <= {1'b1, id[t], len[t], size[t], burst[t]};
-        araddr <= address[t];
+        {arvalid, ar_command} <= {1'b1, command(ar % RING)};
         ar = ar + 1;
       end
     end
     if (!awvalid || awready) begin
-      {awvalid, awid, awaddr, awlen, awsize, awburst} <= {1'b0, {(ID + ADDRESS + 13){1'bx}}};
-      t = RING + aw % RING;
-      if (aw < made[1]) if (!prng.chance(options.pause)) begin
-        {awvalid, awid, awlen, awsize, awburst} <= {1'b1, id[t], len[t], size[t], burst[t]};
-        awaddr <= address[t];
+      {awvalid, aw_command} <= {1'b0, {COMMAND{1'bx}}};
+      if (aw < made[1]) if (!prng.chance(control.pause)) begin
+        {awvalid, aw_command} <= {1'b1, command(RING + aw % RING)};
         aw = aw + 1;
       end
     end
     if (!wvalid || wready) begin
       if (wvalid) scoreboard.moved(1'b1);
       {wvalid, wdata, wstrb, wlast} <= {1'b0, {((9 << SIZE) + 1){1'bx}}};
-      t = RING + w % RING;
-      if (w < made[1]) if (!prng.chance(options.pause)) begin
-        at = address_of(beat[t]);
-        picker.fill(at, size[t], resp[t] != 3, prng.below(4) == 0, data, strb, is_faulty);
-        resp[t] = resp[t] | {is_faulty, 1'b0};
-        {wvalid, wdata, wstrb, wlast} <= {1'b1, data, strb, beat[t] == len[t]};
-        if (beat[t] == len[t]) w = w + 1;
-        beat[t] = beat[t] + 1;
+      if (w < made[1]) begin
+        t = RING + w % RING;
+        // A stall comes late in the burst, when much of it may be under way.
+        if (planner.is_engine ? buffered > 0 : !planner.stalls_w || beat[t] < len[t] - len[t] / 4)
+          if (!prng.chance(control.pause)) offer_write_beat;
       end
     end
-    bready <= !prng.chance(options.stall);
-    rready <= !prng.chance(options.stall);
+    bready <= !prng.chance(options.stall) && !planner.stalls_b;
+    rready <= !prng.chance(options.stall) && !planner.stalls_r && buffered < BUFFER;
   end
 endmodule

@@ -1,5 +1,5 @@
-// An AXI4 or AXI4-Lite subordinate. It takes an address only while it is offered data too, answers
-// different IDs out of order, and interleaves their read data.
+// An AXI4 or AXI4-Lite subordinate. It answers different IDs out of order, interleaves their read
+// data, and keeps changing the way in which AW and W wait for each other.
 module flitwright_tb_axi_subordinate #(
   parameter [8*40-1:0] NAME = "",
   parameter INDEX = 0,
@@ -8,7 +8,13 @@ module flitwright_tb_axi_subordinate #(
   parameter ID = 1,
   parameter BURSTS = 0,
   parameter [63:0] BASE = 0,
-  parameter [63:0] LAST = 0
+  parameter [63:0] LAST = 0,
+  parameter LATENCY = 0,
+  parameter IN_FLIGHT = 0,
+  parameter DEPTH = 8,  // the requests that it can hold in each direction
+  parameter MAX_BURST = 256,
+  parameter ZERO_PROT = 0,
+  parameter ONLY_AXI4 = 0  // all its managers have CACHE and QOS
 ) (
   input wire clk, reset,
   input wire awvalid, wvalid, wlast, bready, arvalid, rready, awlock, arlock,
@@ -31,106 +37,209 @@ module flitwright_tb_axi_subordinate #(
   output reg [(8 << SIZE)-1:0] rdata
 );
   // Two rings of transactions: reads from 0, and writes from RING.
-  localparam RING = 8;
-  localparam COMMAND = ID + 13 + ADDRESS;
-  localparam [ID+12:0] PLAIN = SIZE << 2 | 1;
+  localparam RING = DEPTH;
+  localparam COMMAND = ID + 25 + ADDRESS;
+  localparam [ID+21:0] PLAIN = (SIZE << 2 | 1) << 9;
+  localparam EARLY = 256;  // beats that may wait for their address
+  localparam INDEPENDENT = 0, W_AFTER_AW = 1, AW_WITH_W = 2, BOTH_WAIT = 3, ALL_OF_W_FIRST = 4;
 
   reg [ADDRESS-1:0] address [0:2*RING-1];
   reg [ID-1:0] id [0:2*RING-1];
   reg [7:0] len [0:2*RING-1];
   reg [2:0] size [0:2*RING-1];
   reg [1:0] burst [0:2*RING-1];
-  integer beat [0:2*RING-1], taken [0:1];
-  reg [2*RING-1:0] is_open = 0, has_failed = 0;
-  integer w = 0, t;
+  reg [6:0] thread [0:2*RING-1];
+  reg [31:0] since [0:2*RING-1], now = 0;
+  reg [2*RING-1:0] is_open = 0, has_failed = 0, is_exclusive = 0, is_granted = 0, is_exact = 0;
+  // For each ring: the requests taken, the first that is open, and those without an answer.
+  integer beat [0:2*RING-1], taken [0:1], first [0:1], in_flight [0:1];
+  reg [(9 << SIZE):0] early [0:EARLY-1];
+  // Beats and bursts that W has brought, and those that have met their address.
+  integer beats_in = 0, bursts_in = 0, beats_stored = 0, w = 0;
+  integer habit = BOTH_WAIT, t;
+  reg [63:0] at;
   reg [(8 << SIZE)-1:0] data;
-  reg is_faulty, has_room = 1'b0;
+  reg is_faulty, takes_address = 1'b0, needs_data = 1'b0;
 
-  wire [COMMAND-1:0] aw_command = {BURSTS ? {awid, awlen, awsize, awburst} : PLAIN, awaddr};
-  wire [COMMAND-1:0] ar_command = {BURSTS ? {arid, arlen, arsize, arburst} : PLAIN, araddr};
-  wire w_last = BURSTS ? wlast : 1'b1;
+  wire [COMMAND-1:0] aw_command
+      = {BURSTS ? {awid, awlen, awsize, awburst, awlock, awcache, awqos} : PLAIN, awprot, awaddr};
+  wire [COMMAND-1:0] ar_command
+      = {BURSTS ? {arid, arlen, arsize, arburst, arlock, arcache, arqos} : PLAIN, arprot, araddr};
+  wire w_last = BURSTS ? wlast : 1'b1, r_last = BURSTS ? rlast : 1'b1;
 
-  assign awready = has_room && awvalid && wvalid;
+  assign awready = takes_address && (!needs_data || (awvalid && wvalid));
 
   flitwright_tb_prng #(.SALT(2 * INDEX)) prng ();
-  flitwright_tb_store #(NAME, SIZE, BASE, LAST, BURSTS) store ();
-  flitwright_tb_watch #(NAME, COMMAND + 3) aw (clk, reset, awvalid, awready, {aw_command, awprot});
-  flitwright_tb_watch #(NAME, COMMAND + 3) ar (clk, reset, arvalid, arready, {ar_command, arprot});
-  flitwright_tb_watch #(NAME, (9 << SIZE) + 1) w_beat (clk, reset, wvalid, wready, {wdata, wstrb,
-      w_last});
-
-  initial {taken[0], taken[1]} = 0;
+  flitwright_tb_store #(
+    .NAME(NAME), .INDEX(INDEX), .SIZE(SIZE), .BASE(BASE), .LAST(LAST), .LATENCY(LATENCY),
+    .IN_FLIGHT(IN_FLIGHT), .ZERO_PROT(ZERO_PROT), .BURSTS(BURSTS)
+  ) store ();
+  flitwright_tb_monitor #(NAME, ID) monitor ();
+  flitwright_tb_watch #(NAME, COMMAND) aw (clk, reset, awvalid, awready, aw_command);
+  flitwright_tb_watch #(NAME, COMMAND) ar (clk, reset, arvalid, arready, ar_command);
+  flitwright_tb_watch #(NAME, (9 << SIZE) + 1) w_beat (
+    clk, reset, wvalid, wready, {wdata, wstrb, w_last}
+  );
 
   function [63:0] address_of(input integer number);
     address_of = scoreboard.beat_address(address[t], len[t], size[t], burst[t], number);
   endfunction
 
   task take(input integer ring, input [COMMAND-1:0] command);
+    reg lock;
+    reg [3:0] cache, qos;
+    reg [2:0] prot;
+    reg [10:0] sent;
+    reg [15:0] bytes;
     begin
       t = ring * RING + taken[ring] % RING;
-      {id[t], len[t], size[t], burst[t], address[t]} = command;
-      {beat[t], is_open[t], has_failed[t]} = {32'd0, 2'b10};
+      {id[t], len[t], size[t], burst[t], lock, cache, qos, prot, address[t]} = command;
+      {beat[t], since[t], is_open[t], has_failed[t], is_granted[t]} = {32'd0, now, 3'b100};
+      {thread[t], is_exclusive[t]} = {prot, qos, lock && control.trial == control.EXCLUSIVE};
+      is_exact[t] = BURSTS && ONLY_AXI4 && !cache[1];
       taken[ring] = taken[ring] + 1;
-      if (size[t] > SIZE || burst[t] == 3 || (burst[t] != 1 && len[t] > 15)
-          || address_of(len[t]) >> 12 != address[t] >> 12)
-        scoreboard.fail(NAME, "illegal", "a burst that AXI forbids", address[t]);
-    end
-  endtask
-
-  // Sets t to the oldest transaction of some ID, or to -1.
-  task choose(input integer ring);
-    integer k, entry, start;
-    reg [ID-1:0] wanted;
-    begin
-      t = -1;
-      if (is_open[ring*RING +: RING] != 0) if (!prng.chance(options.pause)) begin
-        start = prng.below(RING);
-        for (k = 0; k < RING; k = k + 1) begin
-          entry = ring * RING + (start + k) % RING;
-          if (is_open[entry]) wanted = id[entry];
-        end
-        for (k = RING - 1; k >= 0; k = k - 1) begin
-          entry = ring * RING + (taken[ring] + k) % RING;
-          if (is_open[entry] && id[entry] == wanted) t = entry;
+      in_flight[ring] = in_flight[ring] + 1;
+      store.check_in_flight(in_flight[ring]);
+      store.check_prot(address[t], prot);
+      if (BURSTS) begin
+        bytes = (len[t] + 1) << size[t];
+        if (size[t] > SIZE || burst[t] == 3 || (burst[t] != 1 && len[t] > 15)
+            || (burst[t] == 2 && (len[t] == 0 || (len[t] & len[t] + 1) != 0))
+            || address_of(len[t]) >> 12 != address[t] >> 12)
+          scoreboard.fail(NAME, "illegal", "a burst that AXI forbids", address[t]);
+        if (len[t] >= MAX_BURST)
+          scoreboard.fail(NAME, "limit", "a burst is longer than its `max_burst`", address[t]);
+        sent = scoreboard.attributes(address[t], cache[1]);
+        if (control.trial != control.EXCLUSIVE) begin
+          if (ONLY_AXI4 ? {cache, qos} != {sent[10:7], sent[3:0]} : qos != 0 && qos != sent[3:0])
+            scoreboard.fail(NAME, "attributes", "CACHE or QOS is not the manager's", address[t]);
+          if (lock && ring == 1)
+            scoreboard.fail(NAME, "exclusive", "an ordinary write has a lock", address[t]);
+        end else if (lock) begin
+          if (len[t] > 15 || bytes > 128 || (bytes & bytes - 1) != 0 || address[t] % bytes != 0)
+            scoreboard.fail(NAME, "illegal", "an exclusive access that AXI forbids", address[t]);
+          if (ring == 0) monitor.reserve(thread[t], id[t]);
         end
       end
     end
   endtask
 
-  always @(posedge clk) if (!reset) begin
+  task store_beat;
+    reg [(8 << SIZE)-1:0] written;
+    reg [(1 << SIZE)-1:0] lanes;
+    reg is_last, succeeds;
+    begin
+      t = RING + w % RING;
+      {written, lanes, is_last} = early[beats_stored % EARLY];
+      beats_stored = beats_stored + 1;
+      if (is_exclusive[t] && beat[t] == 0) begin
+        monitor.judge(thread[t], id[t], succeeds);
+        is_granted[t] = succeeds;
+      end
+      // The interconnect may fail an exclusive write itself, by taking away its strobes.
+      if (control.trial == control.EXCLUSIVE && !is_exclusive[t] && lanes != 0)
+        scoreboard.fail(NAME, "exclusive", "a write lost the lock that its read kept", address[t]);
+      if (is_granted[t]) monitor.is_reserved = 0;
+      else if (is_exclusive[t]) lanes = 0;
+      store.access(address_of(beat[t]), 1'b1, lanes, written, data, is_faulty);
+      if (is_faulty) has_failed[t] = 1'b1;
+      if (is_last != (beat[t] == len[t]))
+        scoreboard.fail(NAME, "length", "WLAST on the wrong beat", address[t]);
+      {beat[t], since[t]} = {beat[t] + 32'd1, now};
+      if (is_last) w = w + 1;
+    end
+  endtask
+
+  function is_due(input integer entry);
+    is_due = now - since[entry] + 1 >= store.delay && (entry < RING || beat[entry] > len[entry]);
+  endfunction
+
+  // Sets t to a transaction that is due and is the oldest of its ID, or to -1.
+  task choose(input integer ring);
+    integer k, other, entry;
+    begin
+      t = -1;
+      if (!prng.chance(store.is_slow ? 0.5 : options.pause)) begin
+        other = 0;
+        if (BURSTS && taken[ring] - first[ring] > 1) other = prng.below(taken[ring] - first[ring]) % 8;
+        t = ring * RING + (first[ring] + other) % RING;
+        for (k = other - 1; k >= 0; k = k - 1) begin
+          entry = ring * RING + (first[ring] + k) % RING;
+          if (is_open[entry] && (!is_open[t] || id[entry] == id[t])) t = entry;
+        end
+        if (!is_due(t)) t = ring * RING + first[ring] % RING;
+        if (!is_due(t)) t = -1;
+      end
+    end
+  endtask
+
+  task close(input integer ring);
+    begin
+      is_open[t] = 1'b0;
+      while (first[ring] < taken[ring] && !is_open[ring * RING + first[ring] % RING])
+        first[ring] = first[ring] + 1;
+    end
+  endtask
+
+  task offer_read_beat;
+    begin
+      at = address_of(beat[t]);
+      if (is_exact[t])
+        if (!scoreboard.is_awaited(at) || !scoreboard.is_awaited(at | (1 << size[t]) - 1))
+          scoreboard.fail(NAME, "stray", "a read that is not modifiable has grown", at);
+      store.access(at, 1'b0, {(1 << SIZE){1'b1}}, 0, data, is_faulty);
+      {rvalid, rid, rresp, rlast, rdata}
+          <= {1'b1, id[t], is_faulty, is_exclusive[t] && !is_faulty, beat[t] == len[t], data};
+      if (beat[t] == len[t]) close(0);
+      beat[t] = beat[t] + 1;
+    end
+  endtask
+
+  always @(posedge clk) if (reset) begin
+    {taken[0], taken[1], first[0], first[1], in_flight[0], in_flight[1], is_open} = 0;
+    {beats_in, bursts_in, beats_stored, w} = 0;
+    {bvalid, rvalid, arready, takes_address, wready} <= 5'd0;
+  end else begin
     if (^{bready, rready} === 1'bx) scoreboard.fail(NAME, "unknown", "a ready is X", 0);
+    now = now + 1;
+    if (rvalid && rready && r_last) in_flight[0] = in_flight[0] - 1;
+    if (bvalid && bready) in_flight[1] = in_flight[1] - 1;
     if (arvalid && arready) take(0, ar_command);
     if (awvalid && awready) take(1, aw_command);
     if (wvalid && wready) begin
-      t = RING + w % RING;
-      store.access(address_of(beat[t]), 1'b1, wstrb, wdata, data, is_faulty);
-      if (is_faulty) has_failed[t] = 1'b1;
-      if (w_last != (beat[t] == len[t]))
-        scoreboard.fail(NAME, "length", "WLAST on the wrong beat", address[t]);
-      beat[t] = beat[t] + 1;
-      if (w_last) w = w + 1;
+      early[beats_in % EARLY] = {wdata, wstrb, w_last};
+      beats_in = beats_in + 1;
+      if (w_last) bursts_in = bursts_in + 1;
+      scoreboard.moved(1'b0);
     end
+    while (beats_stored < beats_in && w < taken[1]) store_beat;
+
     if (!bvalid || bready) begin
       {bvalid, bid, bresp} <= {1'b0, {(ID + 2){1'bx}}};
-      choose(1);
-      if (t >= 0) if (beat[t] > len[t]) begin
-        {bvalid, bid, bresp} <= {1'b1, id[t], has_failed[t], 1'b0};
-        is_open[t] = 1'b0;
+      if (first[1] < w) begin
+        choose(1);
+        if (t >= 0) begin
+          {bvalid, bid, bresp} <= {1'b1, id[t], has_failed[t], is_granted[t] && !has_failed[t]};
+          close(1);
+        end
       end
     end
     if (!rvalid || rready) begin
       {rvalid, rid, rresp, rlast, rdata} <= {1'b0, {(ID + 3 + (8 << SIZE)){1'bx}}};
-      choose(0);
-      if (t >= 0) begin
-        store.access(address_of(beat[t]), 1'b0, {(1 << SIZE){1'b1}}, 0, data, is_faulty);
-        {rvalid, rid, rresp, rlast, rdata}
-            <= {1'b1, id[t], is_faulty, 1'b0, beat[t] == len[t], data};
-        is_open[t] = beat[t] != len[t];
-        beat[t] = beat[t] + 1;
+      if (first[0] < taken[0]) begin
+        choose(0);
+        if (t >= 0) offer_read_beat;
       end
     end
-    arready <= !prng.chance(options.stall) && !is_open[taken[0] % RING];
-    has_room <= !prng.chance(options.stall) && !is_open[RING + taken[1] % RING];
-    wready <= !prng.chance(options.stall) && w < taken[1];
+
+    // A flood needs a subordinate that takes all it can get.
+    if (now % 64 == 0) habit = prng.below(5);
+    if (control.trial == control.FLOOD) habit = INDEPENDENT;
+    arready <= !prng.chance(control.stall) && taken[0] - first[0] < RING;
+    takes_address <= !prng.chance(control.stall) && taken[1] - first[1] < RING
+        && (habit != ALL_OF_W_FIRST || bursts_in > taken[1]);
+    needs_data <= (habit == AW_WITH_W || habit == BOTH_WAIT) && beats_stored == beats_in;
+    wready <= !prng.chance(store.is_slow ? 0.5 : control.stall) && beats_in - beats_stored < EARLY
+        && (habit == W_AFTER_AW || habit == BOTH_WAIT ? w < taken[1] : bursts_in <= taken[1] + 1);
   end
 endmodule

@@ -1,5 +1,6 @@
 // Loads each round's settings into a centrally set fabric, lets the connected stream sources send
-// for a share of the cycles, and waits until their packets have arrived.
+// for a share of the cycles, and waits until their packets have arrived. The last settings serve
+// again before and after the reset.
 module flitwright_tb_loader #(
   parameter OUTPUTS = 1,
   parameter SETTINGS = 1  // bits
@@ -17,6 +18,8 @@ module flitwright_tb_loader #(
     is_prepared = 1'b1;
     control.has_rounds_left = phase != DONE;
     {cfg_load, cfg_settings} <= {1'b0, ~rounds.settings[SETTINGS-1:0]};
+    if (reset) streams.disconnect;
+    if (reset || (phase == DONE && control.trial == control.CROWD)) phase = LOADING;
     if (!reset && !verdict.failed) begin
       if (phase == LOADING && !cfg_load)
         {cfg_load, cfg_settings} <= {1'b1, rounds.settings[SETTINGS-1:0]};
@@ -30,7 +33,8 @@ module flitwright_tb_loader #(
         start = control.cycle;
         phase = SENDING;
       end else if (phase == SENDING) begin
-        if (control.cycle >= start + rounds.span && streams.untested == 0) begin
+        if (control.trial == control.MEASURE && control.cycle >= start + rounds.span
+            && streams.untested == 0) begin
           streams.disconnect;
           phase = DRAINING;
         end

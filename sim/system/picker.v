@@ -7,40 +7,81 @@ module flitwright_tb_picker #(
   parameter BURSTS = 0,
   parameter REGIONS = 1,
   // For each region that it may reach: its first byte, its last, and the last of its last word.
-  parameter [REGIONS*192-1:0] MAP = 0
+  parameter [REGIONS*192-1:0] MAP = 0,
+  parameter [REGIONS*8-1:0] FLOODED_IN = 0,  // each region's round of floods, counted from 1
+  // In this round it floods one region alone, and must get IN_FLIGHT requests in.
+  parameter SOLO_ROUND = -1, SOLO_REGION = 0, IN_FLIGHT = 0,
+  parameter [8*40-1:0] NAME = ""
 ) ();
   reg [63:0] address;
   reg [7:0] len;
   reg [2:0] size;
   reg [1:0] burst;
   reg mapped, is_inside;  // its address is in a region, and all its bytes are
+  reg [63:0] base, last, word_end, any;
+
+  integer solo_cycles = 0;
+
+  wire is_solo = control.trial == control.FLOOD && control.round == SOLO_ROUND;
+  wire floods = is_solo || (control.trial == control.FLOOD && control.round < control.FLOODS);
 
   flitwright_tb_prng #(.SALT(SALT)) prng ();
 
+  // In each cycle of its solo, which lasts until enough of its requests are open.
+  task await_in_flight(input integer open);
+    if (open < IN_FLIGHT && !control.stopping) begin
+      control.age = 0;
+      solo_cycles = solo_cycles + 1;
+      if (solo_cycles > 1000 + 16 * IN_FLIGHT)
+        scoreboard.fail(NAME, "limit", "fewer requests are taken than its `in_flight`", open);
+    end
+  endtask
+
+  // Stalls and floods are aimed at one region, so that the managers meet there.
+  task pick_region(output integer region);
+    integer k;
+    begin
+      region = prng.below(4 * REGIONS);
+      if (control.trial == control.FLOOD || (control.trial == control.STALL && region >= REGIONS))
+        region = scoreboard.mix(options.seed * 64 + control.number) % REGIONS;
+      region = region % REGIONS;
+      if (control.trial == control.FLOOD)
+        for (k = 0; k < REGIONS; k = k + 1) if (FLOODED_IN[8*k +: 8] == control.round + 1) region = k;
+      if (is_solo) region = SOLO_REGION;
+    end
+  endtask
+
+  // Sets the address to any in a region.
+  task enter(input integer region);
+    begin
+      {base, last, word_end} = MAP[192*region +: 192];
+      any[63:32] = prng.below(-1);
+      any[31:0] = prng.below(-1);
+      address = &(last - base) ? any : base + any % (last - base + 1);
+    end
+  endtask
+
+  // Any access that the bus allows.
   task pick;
-    reg [63:0] base, last, word_end, low, high, any;
     integer k, beats;
     begin
-      k = prng.below(REGIONS);
-      {base, last, word_end} = MAP[192*k +: 192];
+      pick_region(k);
+      enter(k);
       size = SIZE;
       burst = 1;
       beats = 1;
       if (NARROW) if (prng.below(3) == 0) size = prng.below(SIZE + 1);
       if (BURSTS) begin
-        beats = options.min_length + prng.below(options.max_length - options.min_length + 1);
+        beats = control.min_length + prng.below(control.max_length - control.min_length + 1);
         if (beats > 256) beats = 256;
         k = prng.below(4);
         if (k == 0 && beats <= 16) burst = 0;
         if (k != 0 && k != 3 && (beats == 2 || beats == 4 || beats == 8 || beats == 16)) burst = 2;
       end
-      any[63:32] = prng.below(-1);
-      any[31:0] = prng.below(-1);
-      address = &(last - base) ? any : base + any % (last - base + 1);
-      if (prng.chance(options.misaddress)) begin
+      if (prng.chance(control.misaddress)) begin
         k = prng.below(4);
-        address = k == 0 ? any : k == 1 ? base - 1 : k == 2 ? last + 1 : last - any % (beats <<
-            size);
+        address = k == 0 ? any : k == 1 ? base - 1 : k == 2 ? last + 1
+            : last - any % (beats << size);
       end else if (prng.below(8) == 0) begin
         address = any[0] ? base : last;
       end
@@ -49,9 +90,54 @@ module flitwright_tb_picker #(
       k = (4096 >> size) - (address[11:0] >> size);
       if (burst == 1 && beats > k) beats = k;
       len = beats - 1;
+      locate;
+    end
+  endtask
 
-      low = burst == 2 ? address - address % (beats << size) : address;
-      high = (low >> size << size) + ((burst == 0 ? 1 : beats) << size) - 1;
+  // An INCR burst of whole words, with as many of these beats as the region and a page hold.
+  task pick_run(input integer region, input integer beats);
+    reg [63:0] first, room;
+    begin
+      enter(region);
+      first = (address >> 12 << 12 < base ? base + (1 << SIZE) - 1 : address >> 12 << 12) >> SIZE;
+      room = ((address | 4095) < last ? address | 4095 : last) >> SIZE;
+      room = room < first ? 1 : room - first + 1;
+      len = (beats < room ? beats : room) - 1;
+      address = (first + any % (room - len)) << SIZE & ~(~64'd0 << ADDRESS);
+      size = SIZE;
+      burst = 1;
+      locate;
+    end
+  endtask
+
+  // All exclusive accesses to a region go to one block, without errors if there is such a one.
+  task pick_exclusive(input integer region);
+    integer k;
+    begin
+      enter(region);
+      size = SIZE < 2 ? SIZE : 2;
+      {len, burst} = 1;
+      if (any[31:30] == 0) begin
+        size = prng.below(SIZE + 1);
+        len = (1 << prng.below(size > 3 ? 8 - size : 5)) - 1;
+      end
+      address = base;
+      if (last - base >= 1024) begin
+        address = (base | 127) + 1;
+        for (k = 0; k < 6; k = k + 1) if (scoreboard.is_faulty(address)) address = address + 128;
+      end
+      address = address - address % ((len + 1) << size);
+      locate;
+    end
+  endtask
+
+  task locate;
+    reg [63:0] low, high, bytes;
+    integer k;
+    begin
+      bytes = (burst == 0 ? 64'd1 : len + 64'd1) << size;
+      low = burst == 2 ? address - address % bytes : address;
+      high = (low >> size << size) + bytes - 1;
       {mapped, is_inside} = 2'b00;
       for (k = 0; k < REGIONS; k = k + 1) begin
         {base, last, word_end} = MAP[192*k +: 192];

@@ -1,18 +1,24 @@
-// Random numbers that are the same in every simulator.
+// Random numbers, from the high bits of a linear congruential generator with Knuth's multiplier.
 module flitwright_tb_prng #(
   parameter SALT = 0
 ) ();
-  reg [31:0] draws = 0;
+  localparam [63:0] MULTIPLIER = 64'd6364136223846793005;
+
+  reg [63:0] state = (SALT + 64'd1) * (SALT + 64'd77) * 64'h9e3779b97f4a7c15;
 
   function [31:0] below(input [31:0] limit);
+    reg [63:0] scaled;
     begin
-      draws = draws + 1;
-      below = scoreboard.mix(draws * 32'h9e3779b9 + SALT * 32'h632be5ab + options.seed * 32'h7f4a7c15);
-      below = below % limit;
+      state = state * MULTIPLIER + (options.key | 64'd1);
+      scaled = (state >> 32) * limit;
+      below = scaled[63:32];
     end
   endfunction
 
   function chance(input real probability);
-    chance = below(1 << 20) < probability * (1 << 20);
+    begin
+      state = state * MULTIPLIER + (options.key | 64'd1);
+      chance = state[63:44] < probability * 1048576.0;
+    end
   endfunction
 endmodule

@@ -1,9 +1,13 @@
-// Holds one clock's reset from the start until a given time.
+// One clock's reset. It rises together with all the others, and falls in step with its own clock.
 module flitwright_tb_reset #(
-  parameter UNTIL = 1
+  parameter LENGTH = 1  // a time
 ) (
   input wire clk,
-  output reg reset = 1'b1
+  output wire reset
 );
-  always @(posedge clk) reset <= $time < UNTIL;
+  integer ended = 0;
+
+  assign reset = ended != control.resets;
+
+  always @(posedge clk) if (reset) if ($time >= control.reset_time + LENGTH) ended <= control.resets;
 endmodule

@@ -1,13 +1,42 @@
-// What a subordinate holds. It checks each word's address, each byte that is written, and that
-// a manager asked for the transfer.
+// What a subordinate holds, and how slow it is. It checks each word's address, each byte that is
+// written, and that a manager asked for the transfer.
 module flitwright_tb_store #(
   parameter [8*40-1:0] NAME = "",
+  parameter INDEX = 0,
   parameter SIZE = 2,
   parameter [63:0] BASE = 0,
   parameter [63:0] LAST = 0,
-  parameter BURSTS = 0,  // a beat of a burst may be empty
-  parameter SELECTS = 0  // a read names its bytes
+  parameter LATENCY = 0,
+  parameter IN_FLIGHT = 0,  // 0: any number
+  parameter ZERO_PROT = 0,  // one of its managers has no PROT
+  parameter BURSTS = 0,     // a beat of a burst may be empty
+  parameter SELECTS = 0     // a read names its bytes
 ) ();
+  // A slow memory also stalls and pauses half of the time.
+  wire is_slow = (INDEX + options.seed) % 2 == 0 && (control.trial == control.PLAIN_COPY
+      || control.trial == control.ISOLATED_COPY || control.trial == control.CROWD);
+  // The cycles from a request to its answer.
+  wire [31:0] delay = control.trial == control.FLOOD && !control.stopping ? ~32'd0
+      : LATENCY + (is_slow && BURSTS ? 20 : 0);
+
+  task check_in_flight(input integer open);
+    begin
+      if (open > scoreboard.most_in_flight) scoreboard.most_in_flight = open;
+      if (IN_FLIGHT > 0 && open > IN_FLIGHT)
+        scoreboard.fail(NAME, "limit", "more requests are open than its `in_flight`", open);
+    end
+  endtask
+
+  // An exclusive access carries its thread's number instead.
+  task check_prot(input [63:0] at, input [2:0] prot);
+    reg [10:0] sent;
+    begin
+      sent = scoreboard.attributes(at, 1'b0);
+      if (prot != sent[6:4] && !(ZERO_PROT && prot == 0) && control.trial != control.EXCLUSIVE)
+        scoreboard.fail(NAME, "attributes", "PROT is not the manager's", at);
+    end
+  endtask
+
   task access(input [63:0] at, input is_write, input [(1 << SIZE)-1:0] lanes,
       input [(8 << SIZE)-1:0] written, output [(8 << SIZE)-1:0] read, output is_faulty);
     reg [63:0] here;

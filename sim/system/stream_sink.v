@@ -61,7 +61,8 @@ module flitwright_tb_stream_sink #(
     end
   endtask
 
-  always @(posedge clk) if (!reset) begin
+  always @(posedge clk) if (reset) position = 0;
+  else begin
     if (tvalid && tready) take_beat;
     tready <= !prng.chance(options.stall);
   end

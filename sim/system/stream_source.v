@@ -36,7 +36,7 @@ module flitwright_tb_stream_source #(
         if (is_broadcast || streams.ANYWHERE) sinks = PERMITTED;
         if (streams.CENTRAL) sinks = streams.connected_sinks[INDEX];
         beat = 0;
-        length = options.min_length + prng.below(options.max_length - options.min_length + 1);
+        length = control.min_length + prng.below(control.max_length - control.min_length + 1);
         bits = length * WIDTH;
         is_too_long = streams.LONGEST > 0 && bits > streams.LONGEST;
         key = streams.key(INDEX, streams.next[INDEX]);
@@ -49,7 +49,11 @@ module flitwright_tb_stream_source #(
     end
   endtask
 
-  always @(posedge clk) if (!reset) begin
+  always @(posedge clk) if (reset) begin
+    {beat, length, errors_due} = 0;
+    streams.oldest[INDEX] = streams.next[INDEX];
+    tvalid <= 1'b0;
+  end else begin
     if (^{tready, route_error} === 1'bx) scoreboard.fail(NAME, "unknown", "a handshake is X", 0);
     if (route_error) begin
       if (errors_due == 0) scoreboard.fail(NAME, "spurious", "route_error without cause", 0);
@@ -59,9 +63,9 @@ module flitwright_tb_stream_source #(
     if (!tvalid || tready) begin
       if (tvalid) scoreboard.moved(1'b1);
       {tvalid, tlast, tbroadcast, tdata, tdest} <= {1'b0, {(2 + WIDTH + DEST){1'bx}}};
-      if (beat == length && !control.stopping
+      if (beat == length && !control.stopping && control.is_ordinary
           && streams.next[INDEX] - streams.oldest[INDEX] < streams.WINDOW)
-        if (prng.chance(2 * options.rate / (options.min_length + options.max_length))
+        if (prng.chance(2 * control.rate / (control.min_length + control.max_length))
             || streams.untested[INDEX]) create;
       if (beat < length) if (!prng.chance(options.pause)) begin
         for (k = 0; k < WIDTH; k = k + 1) data[k] = streams.packet_bit(key, beat * WIDTH + k);

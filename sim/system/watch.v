@@ -1,4 +1,5 @@
-// Checks a channel that the interconnect drives: no X, and an offer stays until it is taken.
+// Checks a channel that the interconnect drives: no X, an offer stays until it is taken, and none
+// outlives a reset.
 module flitwright_tb_watch #(
   parameter [8*40-1:0] NAME = "",
   parameter WIDTH = 1
@@ -14,8 +15,11 @@ module flitwright_tb_watch #(
 
   always @(posedge clk) begin
     if (!reset) begin
-      if (valid !== 1'b0 && ^{valid, payload} === 1'bx)
-        scoreboard.fail(NAME, "unknown", "an output is X", 0);
+      if (valid !== 1'b0) begin
+        if (^{valid, payload} === 1'bx) scoreboard.fail(NAME, "unknown", "an output is X", 0);
+        if (control.trial == control.RESET)
+          scoreboard.fail(NAME, "stale", "an offer from before the reset", 0);
+      end
       if (was_offered && (!valid || payload !== offer))
         scoreboard.fail(NAME, "unstable", "an offer changed before it was taken", 0);
     end

@@ -8,7 +8,10 @@ module flitwright_tb_wishbone_subordinate #(
   parameter SIZE = 2,
   parameter PIPELINED = 1,
   parameter [63:0] BASE = 0,
-  parameter [63:0] LAST = 0
+  parameter [63:0] LAST = 0,
+  parameter LATENCY = 0,
+  parameter IN_FLIGHT = 0,
+  parameter DEPTH = 32
 ) (
   input wire clk, reset,
   input wire cyc, stb, we,
@@ -20,18 +23,22 @@ module flitwright_tb_wishbone_subordinate #(
   output reg err = 1'b0,
   output reg stall = 1'b0
 );
-  localparam RING = 32;
+  localparam RING = 2 * DEPTH;
   localparam LONGEST_SILENCE = 31;  // before an answer that comes after its cycle has ended
 
   reg [(8 << SIZE)+1:0] answers [0:RING-1];
   reg [ADDRESS-1:0] address [0:RING-1];
+  reg [31:0] since [0:RING-1], now = 0;
   // The transfers before number `abandoned` belong to cycles that have ended.
   integer taken = 0, done = 0, abandoned = 0, silence = 0, t, k;
   reg [(8 << SIZE)-1:0] data;
-  reg is_faulty, has_failed = 1'b0;
+  reg is_faulty, is_due, has_failed = 1'b0;
 
   flitwright_tb_prng #(.SALT(2 * INDEX)) prng ();
-  flitwright_tb_store #(NAME, SIZE, BASE, LAST, 0, 1) store ();
+  flitwright_tb_store #(
+    .NAME(NAME), .INDEX(INDEX), .SIZE(SIZE), .BASE(BASE), .LAST(LAST), .LATENCY(LATENCY),
+    .IN_FLIGHT(IN_FLIGHT), .SELECTS(1)
+  ) store ();
   flitwright_tb_watch #(NAME, 2 + ADDRESS + (9 << SIZE)) request (
     clk, reset, stb, err || (PIPELINED ? !stall : ack), {cyc, we, adr, sel, dat_w}
   );
@@ -41,11 +48,14 @@ module flitwright_tb_wishbone_subordinate #(
       store.access(adr, we, sel, dat_w, data, is_faulty);
       answers[taken % RING] = {!is_faulty, is_faulty, data};
       address[taken % RING] = adr;
+      since[taken % RING] = now;
       taken = taken + 1;
+      store.check_in_flight(taken - done);
     end
   endtask
 
-  always @(posedge clk) if (!reset) begin
+  always @(posedge clk) if (reset) {done, abandoned, has_failed} = {taken, taken, 1'b0};
+  else begin
     if ((stb || (done < taken && abandoned < taken)) && cyc !== 1'b1)
       scoreboard.fail(NAME, "illegal", "CYC is low too soon", adr);
     if (has_failed && cyc !== 1'b0) scoreboard.fail(NAME, "illegal", "CYC stays high after ERR", adr);
@@ -59,15 +69,19 @@ module flitwright_tb_wishbone_subordinate #(
       if (prng.below(2) == 0) done = taken;
     end
     silence = ack || err ? 0 : silence + 1;
-    stall <= prng.chance(options.stall);
+    now = now + 1;
+    stall <= prng.chance(control.stall) || taken - done >= DEPTH;
   end
 
   // Half a cycle later, so that an answer can follow from this cycle's request.
-  always @(negedge clk) if (!reset) begin
-    if (!PIPELINED && stb && done == taken) take;
+  always @(negedge clk) begin
+    if (!PIPELINED && !reset && stb && done == taken) take;
     {ack, err, dat_r} <= {2'b00, {(8 << SIZE){1'bx}}};
-    if (done < taken)
-      if (!prng.chance(options.pause) || (done < abandoned && silence == LONGEST_SILENCE))
+    if (!reset && done < taken) begin
+      is_due = !prng.chance(store.is_slow ? 0.5 : options.pause);
+      if (now - since[done % RING] < store.delay) is_due = 1'b0;
+      if (is_due || (done < abandoned && silence == LONGEST_SILENCE))
         {ack, err, dat_r} <= answers[done % RING];
+    end
   end
 endmodule

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::packets::{Bundles, SINK, SOURCE, sideband_width};
-use super::{Instance, Parts, mask};
+use super::trials::Trials;
+use super::{Instance, Parts, mask, table};
 use crate::hardware::plane::index_width;
 use crate::hardware::syntax::concat;
 use crate::interconnect::{Endpoint, Role, Rtl};
@@ -12,17 +13,25 @@ use crate::support::error::Result;
 
 pub(super) fn parts(rtl: &Rtl, workload: &Workload) -> Result<Parts> {
     let interconnect = rtl.interconnect;
+    let trials = Trials::new(interconnect);
     let mut parts = Parts {
-        instances: vec![Instance::of("system/control"), Instance::of("system/scoreboard")],
-        helpers: &["system/picker", "system/prng", "system/store", "system/watch"],
+        instances: vec![trials.control(), Instance::of("system/scoreboard")],
+        helpers: &[
+            "system/monitor",
+            "system/picker",
+            "system/planner",
+            "system/prng",
+            "system/store",
+            "system/watch",
+        ],
         // Some are slower than the network's and some faster, and none is a multiple of another.
         half_periods: &[50, 73, 31, 113, 47, 59],
-        watchdog: 20_000,
+        watchdog: 20_000 + trials.latency(),
         ..Parts::default()
     };
     for (nth, [clock, _]) in interconnect.all_clock_ports().iter().enumerate() {
         let reset = Instance::of("system/reset").named(format!("{clock}_resetter"));
-        parts.instances.push(clocked(reset.set("UNTIL", 700 + 400 * (nth % 3)), clock));
+        parts.instances.push(clocked(reset.set("LENGTH", 700 + 400 * (nth % 3)), clock));
     }
     let network = interconnect.topology();
     if network.is_central() {
@@ -44,7 +53,7 @@ pub(super) fn parts(rtl: &Rtl, workload: &Workload) -> Result<Parts> {
         let [clock, _] = interconnect.clock_ports(endpoint.clock.as_deref());
         let models = match endpoint.role {
             Role::Stream => stream_models(rtl, nth),
-            _ => vec![bus_model(rtl, nth)],
+            _ => vec![bus_model(rtl, &trials, nth)],
         };
         for model in models {
             let role = model.path.rsplit('_').next().unwrap_or_default();
@@ -103,7 +112,7 @@ fn protocol_model(endpoint: &Endpoint) -> Instance {
     model
 }
 
-fn bus_model(Rtl { interconnect, ports, .. }: &Rtl, nth: usize) -> Instance {
+fn bus_model(Rtl { interconnect, ports, .. }: &Rtl, trials: &Trials, nth: usize) -> Instance {
     let endpoint = &interconnect.endpoints[nth];
     let model = ports[nth]
         .iter()
@@ -115,7 +124,8 @@ fn bus_model(Rtl { interconnect, ports, .. }: &Rtl, nth: usize) -> Instance {
     let model = model.set("SIZE", (endpoint.data_width / 8).ilog2());
     let hex = |address: u128| format!("64'h{address:x}");
     if let Some(region) = endpoint.region() {
-        return model.set("BASE", hex(region.base)).set("LAST", hex(region.last));
+        let model = model.set("BASE", hex(region.base)).set("LAST", hex(region.last));
+        return trials.subordinate(model, endpoint);
     }
     let rows = interconnect.targets(nth).filter_map(|target| {
         let region = target.region()?;
@@ -124,5 +134,5 @@ fn bus_model(Rtl { interconnect, ports, .. }: &Rtl, nth: usize) -> Instance {
         )
     });
     let rows = rows.collect_vec();
-    model.set("REGIONS", rows.len()).set("MAP", format!("{{{}}}", rows.join(", ")))
+    trials.manager(model.set("REGIONS", rows.len()).set("MAP", table(rows)), nth)
 }

@@ -10,6 +10,7 @@ mod lanes;
 mod packets;
 mod tables;
 mod timeouts;
+mod trials;
 mod verdict;
 
 use std::fmt::Display;
@@ -39,8 +40,8 @@ const LIBRARY: &[(&str, &str)] = &library! {
     "options" "tables" "verdict"
     "control" "packets" "paths" "sinks" "sources" "traffic"
     "central/control" "central/rounds" "central/sinks" "central/sources"
-    "system/control" "system/loader" "system/picker" "system/prng" "system/reset"
-    "system/scoreboard" "system/store" "system/streams" "system/watch"
+    "system/control" "system/loader" "system/monitor" "system/picker" "system/planner"
+    "system/prng" "system/reset" "system/scoreboard" "system/store" "system/streams" "system/watch"
     "system/apb_subordinate" "system/axi_manager" "system/axi_subordinate" "system/stream_sink"
     "system/stream_source" "system/wishbone_manager" "system/wishbone_subordinate"
 };
@@ -125,6 +126,11 @@ fn stem(path: &str) -> &str {
 fn mask(width: usize, is_set: impl Fn(usize) -> bool) -> String {
     let bits = (0..width).rev().skip_while(|&index| index > 0 && !is_set(index));
     format!("{width}'b{}", bits.map(|index| u8::from(is_set(index))).format(""))
+}
+
+/// A concatenation with the first row in its lowest bits.
+fn table(rows: Vec<String>) -> String {
+    format!("{{{}}}", rows.iter().rev().format(", "))
 }
 
 #[derive(Template)]
