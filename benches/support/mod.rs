@@ -15,10 +15,13 @@ use tempfile::TempDir;
 /// A part of a benchmark: its name, and the function that prints it.
 pub type Part = (&'static str, fn());
 
-/// Runs the parts whose names hold one of the arguments, or all if there is none.
-pub fn run_parts(parts: &[Part]) {
+/// Whether a name holds one of the arguments, or there is none.
+pub fn is_wanted(name: &str) -> bool {
     let filters: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|it| name.contains(it));
+    filters.is_empty() || filters.iter().any(|it| name.contains(it))
+}
+
+pub fn run_parts(parts: &[Part]) {
     for (name, print) in parts.iter().filter(|(name, _)| is_wanted(name)) {
         let start = Instant::now();
         print();

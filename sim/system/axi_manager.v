@@ -162,7 +162,8 @@ module flitwright_tb_axi_manager #(
         end
         if (expected == EXOKAY) begin
           scoreboard.exclusive_successes = scoreboard.exclusive_successes + 1;
-          for (n = 0; n < (len[t] + 1) << size[t]; n = n + 1) scoreboard.wrote(address[t] + n);
+          for (n = 0; n < (len[t] + 1) << size[t]; n = n + 1)
+            scoreboard.written_sum = scoreboard.written_sum + scoreboard.digest(address[t] + n);
         end
         if (!may_end(bresp, 0, len[t])) scoreboard.fail(NAME, "response", "the wrong BRESP", address[t]);
         close(1);
@@ -211,18 +212,17 @@ module flitwright_tb_axi_manager #(
     end
   endtask
 
-  always @(posedge control.is_stuck) begin : explain
+  always @(posedge control.is_stuck) if (is_open != 0) begin : explain
     reg [63:0] read, write;
     {read, write} = {address[first[0] % RING], address[RING + first[1] % RING]};
-    if (is_open == 0) $display("  %0s is idle", NAME);
-    else if (planner.stalls_r)
-      $display("  %0s is isolated, and stalls R and %0s", NAME, planner.stalls_w ? "W" : "B");
+    scoreboard.introduce(NAME);
+    if (planner.stalls_r) $display("is isolated, and stalls R and %s", planner.stalls_w ? "W" : "B");
     else if (planner.is_engine && buffered >= BUFFER)
-      $display("  %0s stalls R, as the data of its write to %0h is not taken", NAME, write);
+      $display("stalls R, as the data of its write to %0h is not taken", write);
     else if (planner.is_engine && first[0] < made[0])
-      $display("  %0s holds its write to %0h open, as its read of %0h brings no data", NAME, write, read);
-    else if (first[0] < made[0]) $display("  %0s waits for its read of %0h", NAME, read);
-    else $display("  %0s waits for its write to %0h", NAME, write);
+      $display("holds its write to %0h open, as its read of %0h brings no data", write, read);
+    else if (first[0] < made[0]) $display("waits for its read of %0h", read);
+    else $display("waits for its write to %0h", write);
   end
 
   always @(posedge clk) if (reset) begin

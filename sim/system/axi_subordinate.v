@@ -56,7 +56,7 @@ module flitwright_tb_axi_subordinate #(
   reg [(9 << SIZE):0] early [0:EARLY-1];
   // Beats and bursts that W has brought, and those that have met their address.
   integer beats_in = 0, bursts_in = 0, beats_stored = 0, w = 0;
-  integer habit = BOTH_WAIT, t;
+  integer habit, t;
   reg [63:0] at;
   reg [(8 << SIZE)-1:0] data;
   reg is_faulty, takes_address = 1'b0, needs_data = 1'b0;
@@ -232,9 +232,8 @@ module flitwright_tb_axi_subordinate #(
       end
     end
 
-    // A flood needs a subordinate that takes all it can get.
-    if (now % 64 == 0) habit = prng.below(5);
-    if (control.trial == control.FLOOD) habit = INDEPENDENT;
+    // Only progress changes the habit, so that a hang lasts. In a flood it takes all it can get.
+    habit = control.trial == control.FLOOD ? INDEPENDENT : (taken[1] / 3 + INDEX) % 5;
     arready <= !prng.chance(control.stall) && taken[0] - first[0] < RING;
     takes_address <= !prng.chance(control.stall) && taken[1] - first[1] < RING
         && (habit != ALL_OF_W_FIRST || bursts_in > taken[1]);

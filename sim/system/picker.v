@@ -151,14 +151,19 @@ module flitwright_tb_picker #(
   task fill(input [63:0] at, input [2:0] beat_size, input is_mapped, input is_sparse,
       output [(8 << SIZE)-1:0] data, output [(1 << SIZE)-1:0] strb, output is_faulty);
     reg [63:0] here;
+    reg [31:0] digest;
     integer k;
     begin
-      for (k = 0; k < 1 << SIZE; k = k + 1) begin
-        here = (at >> SIZE << SIZE) + k;
-        strb[k] = here >= at && here >> beat_size == at >> beat_size;
-        if (is_sparse) if (prng.below(2) == 0) strb[k] = 1'b0;
-        data[8*k +: 8] = strb[k] ? scoreboard.byte_at(here, 1'b1) : 8'd0;
-        if (strb[k] && is_mapped) scoreboard.wrote(here);
+      {data, strb} = 0;
+      for (here = at; here >> beat_size == at >> beat_size; here = here + 1) begin
+        k = here % (1 << SIZE);
+        strb[k] = 1'b1;
+        if (is_sparse) strb[k] = prng.chance(0.5);
+        if (strb[k]) begin
+          digest = scoreboard.digest(here);
+          data[8*k +: 8] = digest[15:8];
+          if (is_mapped) scoreboard.written_sum = scoreboard.written_sum + digest;
+        end
       end
       is_faulty = |strb && scoreboard.is_faulty(at);
     end
@@ -167,13 +172,12 @@ module flitwright_tb_picker #(
   // Whether a beat that was read holds the right bytes.
   function holds(input [63:0] at, input [2:0] beat_size, input [(8 << SIZE)-1:0] data);
     reg [63:0] here;
-    integer k;
+    reg [31:0] digest;
     begin
       holds = 1'b1;
-      for (k = 0; k < 1 << SIZE; k = k + 1) begin
-        here = (at >> SIZE << SIZE) + k;
-        if (here >= at && here >> beat_size == at >> beat_size)
-          if (data[8*k +: 8] !== scoreboard.byte_at(here, 1'b0)) holds = 1'b0;
+      for (here = at; here >> beat_size == at >> beat_size; here = here + 1) begin
+        digest = scoreboard.digest(here);
+        if (data[8*(here % (1 << SIZE)) +: 8] !== digest[7:0]) holds = 1'b0;
       end
     end
   endfunction

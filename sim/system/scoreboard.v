@@ -30,12 +30,14 @@ module flitwright_tb_scoreboard;
     end
   endfunction
 
+  // A byte is read as bits 7:0 of this, and written as bits 15:8.
   function [31:0] digest(input [63:0] address);
-    digest = mix(address[31:0] + address[63:32] * 32'h9e3779b9 + 1);
-  endfunction
-
-  function [7:0] byte_at(input [63:0] address, input is_write);
-    byte_at = digest(address) >> (is_write ? 8 : 0);
+    reg [63:0] product;
+    begin
+      product = (address + 64'd1) * 64'h9e3779b97f4a7c15;
+      product = {product[31:0], product[63:32]} * 64'hbf58476d1ce4e5b9;
+      digest = product[63:32];
+    end
   endfunction
 
   // One block of 128 bytes in four answers with an error.
@@ -72,6 +74,11 @@ module flitwright_tb_scoreboard;
     end
   endtask
 
+  // Begins a line of details after a failure.
+  task automatic introduce(input [8*40-1:0] who);
+    $write("  %0s ", who);
+  endtask
+
   task automatic began;
     sent = sent + 1;
   endtask
@@ -92,14 +99,6 @@ module flitwright_tb_scoreboard;
       else if (verdict.trace != 0 && !verdict.finished && control.trial == control.MEASURE)
         $fdisplay(verdict.trace, ",,,%0d,%0d", since, control.cycle);
     end
-  endtask
-
-  task automatic wrote(input [63:0] address);
-    written_sum = written_sum + digest(address);
-  endtask
-
-  task automatic stored(input [63:0] address);
-    stored_sum = stored_sum + digest(address);
   endtask
 
   // A read of the bytes from `at` to the end of its beat begins (1) or ends (-1).

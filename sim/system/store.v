@@ -40,19 +40,24 @@ module flitwright_tb_store #(
   task access(input [63:0] at, input is_write, input [(1 << SIZE)-1:0] lanes,
       input [(8 << SIZE)-1:0] written, output [(8 << SIZE)-1:0] read, output is_faulty);
     reg [63:0] here;
+    reg [31:0] digest;
     reg [(1 << SIZE)-1:0] asked;
     integer k;
     begin
       if (at >> SIZE < BASE >> SIZE || at >> SIZE > LAST >> SIZE)
         scoreboard.fail(NAME, "misrouted", "an address outside its region", at);
-      for (k = 0; k < 1 << SIZE; k = k + 1) begin
+      read = 0;
+      asked = lanes;
+      for (k = 0; k < 1 << SIZE; k = k + 1) if (lanes[k]) begin
         here = (at >> SIZE << SIZE) + k;
-        read[8*k +: 8] = lanes[k] && !is_write ? scoreboard.byte_at(here, 1'b0) : 8'd0;
-        asked[k] = lanes[k] && (is_write || scoreboard.is_awaited(here));
-        if (lanes[k] && is_write) begin
-          if (written[8*k +: 8] !== scoreboard.byte_at(here, 1'b1))
+        digest = scoreboard.digest(here);
+        if (is_write) begin
+          if (written[8*k +: 8] !== digest[15:8])
             scoreboard.fail(NAME, "corrupt", "the wrong data was written", here);
-          scoreboard.stored(here);
+          scoreboard.stored_sum = scoreboard.stored_sum + digest;
+        end else begin
+          read[8*k +: 8] = digest[7:0];
+          if (!BURSTS) asked[k] = scoreboard.is_awaited(here);
         end
       end
       if (!BURSTS && asked == 0) scoreboard.fail(NAME, "stray", "no byte of it was asked for", at);

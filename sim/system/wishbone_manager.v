@@ -56,8 +56,10 @@ module flitwright_tb_wishbone_manager #(
     end
   endtask
 
-  always @(posedge control.is_stuck)
-    if (done < made) $display("  %0s waits for the answer to a transfer at %0h", NAME, address[done % RING]);
+  always @(posedge control.is_stuck) if (done < made) begin
+    scoreboard.introduce(NAME);
+    $display("waits for its transfer at %0h", address[done % RING]);
+  end
 
   always @(posedge clk) if (reset) begin
     done = made;

@@ -119,7 +119,7 @@ def wishbone_memory(dut, name, clock, width, memory):
 
 class Bench:
     @classmethod
-    async def start(cls, dut, pause=0.0):
+    async def start(cls, dut, pause=0.0, periods=PERIODS_PS):
         self = cls()
         self.dut, self.models, self.memories = dut, {}, {}
         listed = json.loads(Path(os.environ["NETLIST"]).read_text())["endpoints"]
@@ -130,16 +130,16 @@ class Bench:
         for domain in domains:
             clock, reset = self.domain(domain)
             reset.value = 1
-            Clock(clock, PERIODS_PS[domain], "ps").start()
-        await Timer(2 * max(PERIODS_PS.values()), "ps")
+            Clock(clock, periods[domain], "ps").start()
+        await Timer(2 * max(periods.values()), "ps")
         for endpoint in listed:
             self.models[endpoint["name"]] = self.model(endpoint, pause)
-        await Timer(2 * max(PERIODS_PS.values()), "ps")
+        await Timer(2 * max(periods.values()), "ps")
         for domain in domains:
             clock, reset = self.domain(domain)
             await RisingEdge(clock)
             reset.value = 0
-        await Timer(2 * max(PERIODS_PS.values()), "ps")
+        await Timer(2 * max(periods.values()), "ps")
         return self
 
     def domain(self, name):

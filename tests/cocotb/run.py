@@ -1,4 +1,7 @@
-"""Runs one module of tests on the design that is generated in the current folder."""
+"""Runs one module of tests on the design that is generated in the current folder.
+
+A second argument is a regular expression that picks tests by name.
+"""
 
 import sys
 from pathlib import Path
@@ -14,6 +17,7 @@ results = runner.test(
     test_module=sys.argv[1],
     hdl_toplevel="noc",
     seed=1,
+    test_filter=sys.argv[2] if len(sys.argv) > 2 else None,
     extra_env={"NETLIST": str(folder / "netlist.json"), "PYTHONWARNINGS": "ignore"},
 )
 tests, failures = get_results(results)

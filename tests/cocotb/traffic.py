@@ -11,16 +11,16 @@ SLICE = 512
 ROUNDS = 2
 
 
-async def odd_bursts(bench, manager, subordinate, offset):
+async def odd_bursts(bench, manager, subordinate, offset, longest=16):
     """A WRAP and a FIXED burst, checked against the subordinate's memory."""
     model, memory = bench.models[manager], bench.memories[subordinate]
     word, base = bench.endpoints[manager]["data_width"] // 8, memory.base + offset
-    span = word * random.choice([2, 4, 8, 16])
+    span = word * random.choice([beats for beats in [2, 4, 8, 16] if beats <= longest])
     skipped, data = random.randrange(0, span, word), random.randbytes(span)
     await model.write(base + skipped, data, burst=AxiBurstType.WRAP)
     assert memory.peek(base + skipped, span - skipped) + memory.peek(base, skipped) == data
     assert (await model.read(base + skipped, span, burst=AxiBurstType.WRAP)).data == data
-    data = random.randbytes(word * random.randint(1, 16))
+    data = random.randbytes(word * random.randint(1, longest))
     await model.write(base, data, burst=AxiBurstType.FIXED)
     answer = await model.read(base, len(data), burst=AxiBurstType.FIXED)
     assert answer.data == data[-word:] * (len(data) // word)

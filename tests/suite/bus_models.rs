@@ -1,5 +1,7 @@
 //! Bus models that others wrote, on generated systems: the cocotb tests in tests/cocotb.
 
+use itertools::Itertools;
+
 use crate::support::{Project, python_tool, repository};
 
 const MIXED: &str = "
@@ -13,9 +15,16 @@ endpoints:
 /// Runs a module of tests, and returns what it printed.
 #[track_caller]
 fn passes(module: &str, tests: usize, design: &str) -> String {
+    some_pass(module, ".", tests, design)
+}
+
+/// The same for the tests whose names match a regular expression.
+#[track_caller]
+fn some_pass(module: &str, names: &str, tests: usize, design: &str) -> String {
     let project = Project::generated(design);
     let script = repository().join("tests/cocotb/run.py");
-    let run = project.tool(&python_tool("python"), &["-B", script.to_str().unwrap(), module]);
+    let run =
+        project.tool(&python_tool("python"), &["-B", script.to_str().unwrap(), module, names]);
     run.succeeded().said(&format!("\n{tests} tests, 0 failed")).stdout
 }
 
@@ -70,4 +79,36 @@ endpoints:
   - {name: cpu, count: 2, protocol: axi4, role: manager}
   - {name: ram, count: 2, protocol: axi4, role: subordinate, base: 0x8000_0000, size: 64KiB}";
     println!("{}", passes("speed", 2, design));
+}
+
+/// A narrow and a wide manager, and a narrow and a wide memory.
+fn two_widths([narrow, wide]: [usize; 2], network: usize, has_clocks: bool) -> String {
+    let [near, far] = if has_clocks { ["clock: near", "clock: far"] } else { [""; 2] };
+    let (manager, memory) = ("protocol: axi4, role: manager", "protocol: axi4, role: subordinate");
+    format!(
+        "topology: {{kind: crossbar}}\ndata_width: {network}\nendpoints:
+  - {{name: a, {manager}, data_width: {narrow}, {near}}}
+  - {{name: b, {manager}, data_width: {wide}, {near}}}
+  - {{name: x, {memory}, base: 0, size: 64KiB, data_width: {narrow}, {far}}}
+  - {{name: y, {memory}, base: 1MiB, size: 64KiB, data_width: {wide}, {far}}}"
+    )
+}
+
+#[test]
+fn some_ratios_of_widths_and_clocks() {
+    some_pass("ratios", "half|thrice", 2, &two_widths([16, 64], 64, true));
+    some_pass("ratios", "twice", 1, &two_widths([8, 128], 8, true));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_ratio_of_widths_and_clocks() {
+    for doublings in 0..8 {
+        let narrow = 8 << ((7 - doublings) / 2);
+        let widths = [narrow, narrow << doublings];
+        for network in widths.into_iter().dedup() {
+            passes("ratios", 7, &two_widths(widths, network, true));
+            some_pass("ratios", "alike", 1, &two_widths(widths, network, false));
+        }
+    }
 }

@@ -62,3 +62,4 @@ mod studies;
 mod support;
 mod synth;
 mod tables;
+mod trials;
