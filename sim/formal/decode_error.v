@@ -1,43 +1,39 @@
 // The response to an unmapped request, or to a write without strobes.
 module proof #(`PARAMETERS) (
-  input wire clk, valid, mapped, any_empty, last, taken, idle, any_response, far_last, response_taken,
-  input wire [ID-1:0] id, far_id, input wire [7:0] len, input wire [1:0] far_resp
+  input wire clk, any_valid, far_valid, far_last, taken, input wire [ID+9:0] any_request,
+  input wire [ID-1:0] far_id, input wire [1:0] far_resp
 );
-  wire rst, ready, offered, response_valid, response_last;
-  wire [ID-1:0] response_id;
+  wire rst, is_awake, valid, ready, mapped, last, offered, response_last;
+  wire [ID-1:0] id, response_id;
+  wire [7:0] len;
   wire [1:0] response_resp;
-  reg is_owed = 0, was_mapped = 0;
-  reg [ID-1:0] owed_id = 0;
-  reg [7:0] beats_left = 0;
+  reg is_answered = 0;
+  reg [7:0] beats = 0;
   reset start (clk, rst);
-
-  given #("no other answer comes while an error is owed, as none is in flight") rule (clk);
-  wire far_valid = any_response && !is_owed;
-  wire empty = EMPTIES && any_empty;
-  wire goes_on = mapped && !empty;
+  past awake (clk, rst, 1'b1, is_awake);
+  given #("no request is offered in the cycle after reset, as it comes from a register") rule (clk);
+  sender #(ID + 10) requests (clk, rst, any_valid && is_awake, any_request, valid, ready, {mapped, last, id, len});
 
   `BLOCK block (
     `CLOCKING, .valid_i(valid), .ready_o(ready), .mapped_i(mapped), .last_i(last), .id_i(id),
-    .len_i(len), .valid_o(offered), .ready_i(taken), .idle_i(idle), .response_valid_i(far_valid),
-    .response_id_i(far_id), .response_resp_i(far_resp), .response_last_i(far_last),
-    .response_valid_o(response_valid), .response_ready_i(response_taken), .response_id_o(response_id),
-    .response_resp_o(response_resp), .response_last_o(response_last), .empty_i(empty)
+    .len_i(len), .response_valid_i(far_valid), .response_id_i(far_id), .response_resp_i(far_resp),
+    .response_last_i(far_last), .response_valid_o(offered), .response_ready_i(taken),
+    .response_id_o(response_id), .response_resp_o(response_resp), .response_last_o(response_last)
   );
 
+  wire is_owed = valid && last && !is_answered, step = is_owed && !far_valid && taken;
+  wire ends = !BURSTS || beats == len;
   always @(posedge clk) if (!rst) begin
-    if (!is_owed) was_mapped <= mapped;
-    if (!is_owed) {is_owed, owed_id, beats_left} <= {ready && last && !goes_on, id, BURSTS ? len : 8'd0};
-    else if (response_taken) {is_owed, beats_left} <= {beats_left != 0, beats_left - 8'd1};
+    beats <= is_owed ? beats + step : 0;
+    is_answered <= step && ends;
   end
 
-  wire [ID+3:0] response = {response_valid, response_id, response_resp, response_last};
-  holds #("just the mapped requests that are not empty pass, and none while an error is owed")
-    passes (clk, rst, offered == (valid && goes_on && !is_owed) && (!goes_on || ready == (offered && taken)));
-  holds #("any other request is taken once all earlier ones are answered")
-    waits (clk, rst, goes_on || ready == (valid && idle && !is_owed));
+  wire [ID+2:0] response = {response_id, response_resp, response_last};
+  holds #("a request's last beat is taken once it is answered, and the others at once")
+    takes (clk, rst, ready == (valid && (!last || is_answered)));
   holds #("it is answered with DECERR if unmapped, its ID and as many beats as it asks for")
-    refuses (clk, rst, !is_owed || response == {1'b1, owed_id, was_mapped ? 2'd0 : 2'd3, beats_left == 8'd0});
+    refuses (clk, rst, far_valid || (offered == is_owed && (!is_owed || response == {id, {2{!mapped}}, ends})));
   holds #("other answers pass unchanged")
-    relays (clk, rst, is_owed || response == {far_valid, far_id, far_resp, far_last});
-  happens #("an error's last beat is taken") ends (clk, rst, is_owed && response_last && response_taken);
+    relays (clk, rst, !far_valid || (offered && response == {far_id, far_resp, far_last}));
+  happens #("an error's last beat is taken") ended (clk, rst, is_answered && (!BURSTS || len == 2));
 endmodule

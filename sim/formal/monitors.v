@@ -24,7 +24,7 @@ module handshake #(parameter WIDTH = 1) (
 endmodule
 
 // Any packets of at most LONGEST beats, or of any length if that is 0, each with one header.
-module packets #(parameter LONGEST = 0, WIDTH = 1) (
+module packets #(parameter LONGEST = 0, WIDTH = 1, RULE = "no packet is longer than max_packet_length") (
   input wire clk, rst, beat, any_last, input wire [WIDTH-1:0] any_header,
   output wire last, output wire [WIDTH-1:0] header, output reg open = 0
 );
@@ -36,7 +36,7 @@ module packets #(parameter LONGEST = 0, WIDTH = 1) (
     {open, held} <= last ? 0 : {1'b1, header};
     beats <= last ? 0 : beats + 1;
   end
-  if (LONGEST > 0) given #("no packet is longer than max_packet_length") rule (clk);
+  if (LONGEST > 0) given #(RULE) rule (clk);
 endmodule
 
 // A reference FIFO that tracks one arbitrary entry, so what is proved of it holds for every entry.

@@ -17,6 +17,8 @@ pub struct Block {
     pub properties: Option<&'static str>,
     /// Parameters that the properties have, and this block lacks.
     pub implied: &'static [(&'static str, usize)],
+    /// Parameters that are cut down to these values for its proof, which would take too long.
+    pub proved_up_to: &'static [(&'static str, u64)],
 }
 
 /// What a block's text depends on. It is the same for all the planes of a design.
@@ -67,17 +69,20 @@ macro_rules! blocks {
     (@proof $file:literal) => { Some(include_str!(concat!("../../sim/formal/", $file))) };
     ($(
         $block:ident $name:literal $(or $alias:literal)*: $text:tt $(, inside [$($inner:ident),*])?
-        $(, proof $file:literal $([$($parameter:ident = $value:literal),*])?)?;
-    )*) => {$(
-        pub static $block: Block = Block {
+        $(, proof $file:literal $([$($parameter:ident = $value:literal),*])?)?
+        $(, up to [$($size:ident = $most:literal),*])?;
+    )*) => {
+        pub static ALL: &[&Block] = &[$(&$block),*];
+        $(pub static $block: Block = Block {
             name: $name,
             aliases: &[$($alias),*],
             text: blocks!(@text $text),
             inside: &[$($(&$inner),*)?],
             properties: blocks!(@proof $($file)?),
             implied: &[$($($((stringify!($parameter), $value)),*)?)?],
-        };
-    )*};
+            proved_up_to: &[$($((stringify!($size), $most)),*)?],
+        };)*
+    };
 }
 
 blocks! {
@@ -95,7 +100,7 @@ blocks! {
     PRIORITY_ARBITER "priority_arbiter": "router/priority_arbiter.v", inside [ARBITER], proof "arbiter.v" [BITS = 1];
     WEIGHTED_ARBITER "weighted_arbiter": "router/weighted_arbiter.v", inside [ARBITER], proof "arbiter.v";
     MUX "mux": "router/mux.v", proof "mux.v";
-    SWITCH_OUTPUT "switch_output": "router/switch_output.v", inside [ARBITER, MUX];
+    SWITCH_OUTPUT "switch_output": "router/switch_output.v", inside [ARBITER, MUX], proof "switch_output.v";
     BUSES "buses": buses, proof "buses.v";
     CHANNEL_MUX "channel_mux": "router/channel_mux.v", proof "channel_mux.v";
 
@@ -127,7 +132,7 @@ blocks! {
     REGISTERS "registers": "central/registers.v", inside [STAGE];
 
     // Named endpoints.
-    FIFO "fifo": "adapter/fifo.v", proof "buffer.v";
+    FIFO "fifo": "adapter/fifo.v", proof "buffer.v", up to [DEPTH = 17];
     REGISTER_SLICE "register_slice" or "hold": "adapter/register_slice.v", proof "buffer.v" [DEPTH = 1];
     GRAY_POINTER "gray_pointer": "adapter/gray_pointer.v", proof "gray_pointer.v";
     CDC_FIFO "cdc_fifo" or "crossing": "adapter/cdc_fifo.v", inside [GRAY_POINTER];
@@ -135,20 +140,20 @@ blocks! {
     STREAM_GATHER "stream_gather": "adapter/stream_gather.v", proof "stream_gather.v";
     BURST_SPAN "burst_span": "adapter/burst_span.v";
     BURST_WALKER "burst_walker": "adapter/burst_walker.v";
-    READ_CONVERTER "read_converter": "adapter/read_converter.v", inside [BURST_WALKER];
-    WRITE_CONVERTER "write_converter": "adapter/write_converter.v", inside [BURST_WALKER];
+    READ_CONVERTER "read_converter": "adapter/read_converter.v", inside [BURST_WALKER], proof "converter.v";
+    WRITE_CONVERTER "write_converter": "adapter/write_converter.v", inside [BURST_WALKER], proof "converter.v";
     DECODE_ERROR "decode_error": "adapter/decode_error.v", proof "decode_error.v";
-    ID_TRACKER "id_tracker" or "order": "adapter/id_tracker.v", proof "id_tracker.v";
-    ID_QUEUE "id_queue" or "tracker": "adapter/id_queue.v", inside [FIFO], proof "id_queue.v";
-    ID_TABLE "id_table": "adapter/id_table.v";
-    ID_MERGE "id_merge": "adapter/id_merge.v";
-    EXCLUSIVE_GUARD "exclusive_guard": "adapter/exclusive_guard.v";
-    IN_FLIGHT_LIMITER "in_flight_limiter": "adapter/in_flight_limiter.v";
-    WRITE_BUFFER "write_buffer": "adapter/write_buffer.v", inside [FIFO];
-    RESPONSE_BUFFER "response_buffer": "adapter/response_buffer.v", inside [FIFO];
-    REORDER_BUFFER "reorder_buffer": "adapter/reorder_buffer.v", inside [FIFO];
-    SKID_BUFFER "skid_buffer": "adapter/skid_buffer.v";
-    BURST_SLICE "burst_slice": "adapter/burst_slice.v", inside [REGISTER_SLICE];
+    ID_TRACKER "id_tracker" or "order": "adapter/id_tracker.v", proof "id_tracker.v", up to [COUNT = 4];
+    ID_QUEUE "id_queue" or "tracker": "adapter/id_queue.v", inside [FIFO], proof "id_queue.v", up to [DEPTH = 4];
+    ID_TABLE "id_table": "adapter/id_table.v", proof "id_table.v", up to [DEPTH = 3, KEY = 1];
+    ID_MERGE "id_merge": "adapter/id_merge.v", proof "id_merge.v", up to [COUNT = 3];
+    EXCLUSIVE_GUARD "exclusive_guard": "adapter/exclusive_guard.v", proof "exclusive_guard.v", up to [INDEX = 2, OWNER = 2];
+    IN_FLIGHT_LIMITER "in_flight_limiter": "adapter/in_flight_limiter.v", proof "in_flight_limiter.v", up to [LIMIT = 16];
+    WRITE_BUFFER "write_buffer": "adapter/write_buffer.v", inside [FIFO], proof "write_buffer.v", up to [BEATS = 2];
+    RESPONSE_BUFFER "response_buffer": "adapter/response_buffer.v", inside [FIFO], proof "response_buffer.v", up to [BITS = 2];
+    REORDER_BUFFER "reorder_buffer": "adapter/reorder_buffer.v", inside [FIFO], proof "reorder_buffer.v", up to [WIDTH = 1, BITS = 2, LEN = 1, LISTS = 2, LIST = 1, REQUESTS = 2];
+    SKID_BUFFER "skid_buffer": "adapter/skid_buffer.v", proof "skid_buffer.v";
+    BURST_SLICE "burst_slice": "adapter/burst_slice.v", inside [REGISTER_SLICE], proof "burst_slice.v";
     WRITE_JOIN "write_join": "adapter/write_join.v", inside [REGISTER_SLICE], proof "write_join.v";
     WRITE_FORK "write_fork": "adapter/write_fork.v", proof "write_fork.v";
     BURST_FORK "burst_fork": "adapter/burst_fork.v", proof "burst_fork.v";

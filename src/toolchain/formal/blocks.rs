@@ -45,24 +45,26 @@ pub fn in_use(folder: &Path, top: &str) -> Result<Vec<Used>> {
 pub fn task(used: &Used, hardware: &Hardware) -> Option<Task> {
     let suffix = used.module.strip_prefix(&hardware.context.style.prefix)?.strip_prefix('_')?;
     let &(block, _) = hardware.blocks.iter().find(|(block, _)| block.name == suffix)?;
-    let parameters = narrowed(&used.parameters);
+    let parameters = narrowed(&used.parameters, block);
     let macros = macros(block, &used.module, &parameters, &hardware.context);
     let properties = [&macros, PRELUDE, block.properties?].join("\n");
     let (kind, aliases, module) = (block.name, block.aliases, used.module.clone());
     Some(Task { kind, aliases, module, parameters, properties, cuts: Vec::new() })
 }
 
-fn narrowed(parameters: &BTreeMap<String, String>) -> Vec<(String, String)> {
+fn narrowed(parameters: &BTreeMap<String, String>, block: &Block) -> Vec<(String, String)> {
     // Yosys makes an integer 32 bits wide. Any other parameter is a mask.
     let number = |bits: &String| u64::from_str_radix(bits, 2).ok().filter(|_| bits.len() == 32);
     let header = parameters.get("HEADER").and_then(number).unwrap_or(0);
     let narrow = |(name, bits): (&String, &String)| {
-        let value = match number(bits) {
-            Some(width) if name == "WIDTH" => {
-                (header.min(NARROW) + (width - header).min(NARROW)).to_string()
-            }
-            Some(width) if CARRIED.contains(&name.as_str()) => width.min(NARROW).to_string(),
-            Some(number) => number.to_string(),
+        let narrowed = number(bits).map(|number| match name.as_str() {
+            "WIDTH" => header.min(NARROW) + (number - header).min(NARROW),
+            name if CARRIED.contains(&name) => number.min(NARROW),
+            _ => number,
+        });
+        let limits = block.proved_up_to.iter().filter(|it| it.0 == name).map(|it| it.1);
+        let value = match narrowed {
+            Some(number) => limits.fold(number, u64::min).to_string(),
             None => format!("{}'b{bits}", bits.len()),
         };
         (name.clone(), value)

@@ -12,6 +12,7 @@ use serde::Serialize;
 pub use checker::{CLOCKED, Claims, Verdict};
 
 use crate::hardware::Hardware;
+use crate::hardware::blocks::ALL;
 use crate::hardware::plan::Plan;
 use crate::interconnect::Interconnect;
 use crate::support::error::{Error, Result};
@@ -149,6 +150,10 @@ impl Prover<'_> {
             (true, "that sideband bits (tkeep, tuser) arrive unchanged"),
             (true, "that the route_error port is right"),
             (true, "eventual delivery: that a beat arrives in the end"),
+            (
+                self.hardware.blocks.iter().any(|(block, _)| !block.proved_up_to.is_empty()),
+                "deep tables and buffers of endpoints: they are cut down to the sizes shown",
+            ),
             (options().any(|it| it.broadcast), "that a broadcast reaches each destination once"),
             (
                 options().any(|it| it.max_packet_length.is_some()),
@@ -161,6 +166,24 @@ impl Prover<'_> {
         ];
         let others = others.into_iter().filter(|(applies, _)| *applies);
         [payload].into_iter().chain(others.map(|(_, limit)| limit.into())).collect()
+    }
+
+    /// The kinds to prove, or none for all.
+    fn selection(&self, tasks: &[Task]) -> Result<&[String]> {
+        let is_here = |asked: &str| asked == NETWORK || tasks.iter().any(|task| task.is(asked));
+        // Which blocks a bus needs differs between releases, and a script must keep working.
+        let has_buses = self.plans.len() > 1;
+        let is_block =
+            |asked: &str| ALL.iter().any(|it| it.name == asked || it.aliases.contains(&asked));
+        let missing = self.only.iter().filter(|asked| !is_here(asked)).collect_vec();
+        if let Some(unknown) = missing.iter().find(|asked| !(has_buses && is_block(asked))) {
+            let kinds = tasks.iter().map(|task| task.kind).chain([NETWORK]).unique().collect_vec();
+            let advice = suggest(unknown, &kinds);
+            return Err(Error::Input(format!("this design has no proof `{unknown}`; {advice}")));
+        }
+        let Some(kind) = missing.first() else { return Ok(self.only) };
+        progress::say(&format!("note: this design has no `{kind}`, so all its blocks are proved"));
+        Ok(&[])
     }
 
     /// Every module that the top one uses ends up in a task or in a gap.
@@ -181,7 +204,8 @@ impl Prover<'_> {
         }
         let mut tasks = tasks.into_iter().unique_by(Task::title).collect_vec();
 
-        let is_asked = |kind: &str| self.only.iter().any(|asked| asked == kind);
+        let only = self.selection(&tasks)?;
+        let is_asked = |kind: &str| only.iter().any(|asked| asked == kind);
         let whole = match self.plans {
             [plan] if plan.network.name() == top => network::task(plan, is_asked(NETWORK)),
             _ => Err("it is not built for named endpoints".into()),
@@ -190,20 +214,11 @@ impl Prover<'_> {
             Err(obstacle) if is_asked(NETWORK) => {
                 return Err(Error::Input(format!("there is no end-to-end proof: {obstacle}")));
             }
-            Ok(_) if !self.only.is_empty() && !is_asked(NETWORK) => {
-                Err("--only leaves it out".into())
-            }
+            Ok(_) if !only.is_empty() && !is_asked(NETWORK) => Err("--only leaves it out".into()),
             whole => whole,
         };
-        let kinds = tasks.iter().map(|task| task.kind).chain([NETWORK]).unique().collect_vec();
-        let is_known = |asked: &str| asked == NETWORK || tasks.iter().any(|task| task.is(asked));
-        if let Some(unknown) = self.only.iter().find(|asked| !is_known(asked)) {
-            let advice = suggest(unknown, &kinds);
-            return Err(Error::Input(format!("this design has no proof `{unknown}`; {advice}")));
-        }
-        let unasked = tasks.extract_if(.., |task| {
-            !self.only.is_empty() && !self.only.iter().any(|it| task.is(it))
-        });
+        let unasked =
+            tasks.extract_if(.., |task| !only.is_empty() && !only.iter().any(|it| task.is(it)));
         let reason = "--only leaves it out";
         gaps.extend(unasked.map(|task| Gap { module: task.module, reason: reason.into() }));
         match whole {
