@@ -129,7 +129,8 @@ module flitwright_tb_planner #(
       end else if (control.trial == control.EXCLUSIVE) begin
         if (BURSTS && RANK < 64) plan_exclusive(is_write);
       end else if (is_staller && !control.round[0] && BURSTS) begin
-        if (made[is_write] < (is_write ? 1 : 2)) begin
+        // It reads more than an isolated manager has room for.
+        if (made[is_write] < (is_write ? 1 : DEPTH / 8)) begin
           picker.pick_region(region);
           picker.pick_run(region, is_write ? (3 * LONG[8*region +: 8] + 7) / 8 : LONG[8*region +: 8]);
           is_wanted = 1'b1;

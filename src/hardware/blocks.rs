@@ -151,7 +151,7 @@ blocks! {
     IN_FLIGHT_LIMITER "in_flight_limiter": "adapter/in_flight_limiter.v", proof "in_flight_limiter.v", up to [LIMIT = 16];
     WRITE_BUFFER "write_buffer": "adapter/write_buffer.v", inside [FIFO], proof "write_buffer.v", up to [BEATS = 2];
     RESPONSE_BUFFER "response_buffer": "adapter/response_buffer.v", inside [FIFO], proof "response_buffer.v", up to [BITS = 2];
-    REORDER_BUFFER "reorder_buffer": "adapter/reorder_buffer.v", inside [FIFO], proof "reorder_buffer.v", up to [WIDTH = 1, BITS = 2, LEN = 1, LISTS = 2, LIST = 1, REQUESTS = 2];
+    REORDER_BUFFER "reorder_buffer": "adapter/reorder_buffer.v", inside [FIFO], proof "reorder_buffer.v", up to [BITS = 1, LEN = 1, LISTS = 2, LIST = 1, REQUESTS = 2];
     SKID_BUFFER "skid_buffer": "adapter/skid_buffer.v", proof "skid_buffer.v";
     BURST_SLICE "burst_slice": "adapter/burst_slice.v", inside [REGISTER_SLICE], proof "burst_slice.v";
     WRITE_JOIN "write_join": "adapter/write_join.v", inside [REGISTER_SLICE], proof "write_join.v";

@@ -78,7 +78,10 @@ fn fill(line: &str, out: &mut String) {
     let (indent, is_comment) = (&line[..line.len() - code.len()], code.starts_with("//"));
     let (mut rest, mut lead) = (code, "");
     let mut room = COLUMNS.saturating_sub(indent.len());
-    while rest.len() > room && (is_comment || !lead.is_empty() || !code.contains("//")) {
+    let has_spaced_string = || code.split('"').skip(1).step_by(2).any(|it| it.contains(' '));
+    let may_break =
+        rest.len() > room && (is_comment || !(code.contains("//") || has_spaced_string()));
+    while may_break && rest.len() > room {
         let (fitting, over) = rest.split_at(rest.floor_char_boundary(room + 1));
         let space = fitting.rfind(' ').or_else(|| Some(fitting.len() + over.find(' ')?));
         let Some((first, others)) = space.map(|at| rest.split_at(at)) else { break };
@@ -98,6 +101,8 @@ fn lines_break_where_textwrap_breaks_them() {
         let filled = textwrap::fill(&line, options);
         assert_eq!(wrap(&format_args!("{line}\n\n{line}")), format!("{filled}\n\n{filled}\n"));
     }
-    let commented = format!("wire {}; // why\n", "a, ".repeat(50));
-    assert_eq!(wrap(&commented), commented);
+    for whole in ["wire X; // why\n", "$display(\"X\");\n"] {
+        let line = whole.replace('X', &"a, ".repeat(50));
+        assert_eq!(wrap(&line), line);
+    }
 }

@@ -53,7 +53,7 @@ module <{ style.prefix }>_burst_walker #(
   wire [11:0] piece_mask = burst_mask & ~(~(NARROWS ? OUT_MASK : beat_mask) << LONGEST);
   wire [11:0] step_mask = JUMPS ? piece_mask : beat_mask & OUT_MASK;
   wire is_too_wide = |(beat_mask & ~OUT_MASK);
-  wire is_too_long = |(len_i >> LONGEST);
+  wire is_too_long = |({1'b0, len_i} >> LONGEST);
   wire is_cut = is_too_wide | is_too_long;
 
   // Input beats after this one: `left` in the burst, `room` to the boundary, `beats` in this piece.

@@ -53,7 +53,7 @@ module <{ style.prefix }>_read_converter #(
   localparam IN_BYTES = 1 << IN_SIZE, OUT_BYTES = 1 << OUT_SIZE;
   localparam IN_BITS = 8 * IN_BYTES, OUT_BITS = 8 * OUT_BYTES;
   localparam [WORD-1:0] ALL = {WORD{1'b1}};
-  localparam [WORD-1:0] IN_MASK = ~(ALL << IN_SIZE), OUT_MASK = ~(ALL << OUT_SIZE);
+  localparam [WORD-1:0] IN_MASK = IN_BYTES[WORD-1:0] - 1'b1, OUT_MASK = OUT_BYTES[WORD-1:0] - 1'b1;
 
   wire [11:0] asked_mask, asked_course;
   wire [1:0] unused_marks;

@@ -21,6 +21,7 @@ module <{ style.prefix }>_request_mux #(
 );
 
   localparam NUMBER = N > 1 ? $clog2(N) : 1;
+  localparam [N-1:0] LOWEST = 1, HIGHEST = LOWEST << (N - 1);
   localparam TAKEN = TURN > 1 ? $clog2(TURN) : 1;
 
   reg [N-1:0] served_q;  // the managers below the one whose turn it is
@@ -98,7 +99,7 @@ module <{ style.prefix }>_request_mux #(
       served_q <= {N{1'b0}};
       taken_q <= {TAKEN{1'b0}};
     end else begin
-      served_q <= (!turn_ends ? below : grant[N-1] ? {N{1'b0}} : below | grant) & ({N{1'b1}} >> 1);
+      served_q <= (!turn_ends ? below : grant[N-1] ? {N{1'b0}} : below | grant) & ~HIGHEST;
       if (taken) taken_q <= taken_q + 1'b1;
     end
   end

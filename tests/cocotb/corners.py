@@ -95,7 +95,8 @@ async def a_long_wide_burst_is_split_and_keeps_its_error(dut):
     memory.broken = {memory.base + 8 * 100}
     assert (await model.write(memory.base, data)).resp == AxiResp.SLVERR
     answer = await model.read(memory.base, len(data))
-    assert [burst[1] for burst in writes] == [burst[1] for burst in reads] == [255, 1]
+    # On a mesh the manager is isolated, so its 258 narrow beats go in pieces of 16.
+    assert [burst[1] for burst in writes] == [burst[1] for burst in reads] == [15] * 16 + [1]
     assert [beat[1] for beat in beats] == [0] * 100 + [2] + [0] * 28
     assert answer.data[:800] + answer.data[808:] == data[:800] + data[808:]
 
@@ -151,7 +152,7 @@ async def many_transactions_fly_and_a_full_table_only_waits(dut):
         cocotb.start_soon(model.read(memory.base + 4 * k, 4, arid=id)) for k, id in enumerate(ids)
     ]
     await ClockCycles(dut.clk, 80)
-    assert len(arrived) == 25
+    assert len(arrived) == 24
     far.r_channel.pause = False
     assert b"".join([(await read).data for read in reads]) == memory.peek(memory.base, 4 * len(ids))
 
@@ -173,8 +174,8 @@ async def an_exclusive_access_is_carried_or_unsupported(dut):
     for manager, name, id, resp in [
         ("a", "x", 1, AxiResp.EXOKAY),
         ("b", "x", 1, AxiResp.EXOKAY),
-        ("a", "x", 9, AxiResp.OKAY),
-        ("wide", "x", 1, AxiResp.OKAY),
+        ("a", "x", 9, AxiResp.EXOKAY),
+        ("wide", "x", 1, AxiResp.EXOKAY),
         ("a", "first", 1, AxiResp.OKAY),
     ]:
         answer = await bench.models[manager].read(bench.memories[name].base, 4, arid=id, **options)

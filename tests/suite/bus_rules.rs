@@ -33,7 +33,7 @@ fn simulate(project: &Project, probe: &str, options: &[&str]) -> Run {
 /// The design passes, and fails with these words once a block's sound text is replaced.
 #[track_caller]
 fn is_guarded(design: &str, pause: f64, faults: &[(&str, &str, &str, &str)]) {
-    let options = ["+rate=1", "+cycles=1500", &format!("+pause={pause}")];
+    let options = ["+rate=1", "+cycles=1500", "+trials=0", &format!("+pause={pause}")];
     let project = Project::generated(design);
     assert_silent(&project);
     simulate(&project, "", &options).said("PASSED");
@@ -54,19 +54,19 @@ fn warnings(design: &str) -> Vec<String> {
 
 #[test]
 fn no_write_without_strobes_reaches_a_register() {
-    let last_beat = ("write_converter", "&& mapped_i", "&& len_i != 8'd0", "FAIL stray");
+    let last_beat = ("write_converter", "&& mapped_i", "&& !final_o", "FAIL stray");
     is_guarded(&system(32, &["axi4, data_width: 64"], &["apb"]), 0.2, &[last_beat]);
-    let whole_write = ("decode_error", " & ~empty_i", "", "FAIL stray");
+    let whole_write = ("id_tracker", " && !local_i", "", "FAIL ");
     is_guarded(&system(32, &["axi4_lite", "wishbone"], &["axi4_lite"]), 0.2, &[whole_write]);
 }
 
 #[test]
 fn no_read_reaches_the_gaps_of_a_wishbone_sel() {
-    let narrower = ("read_converter", "SKIPS = GAPS != 0", "SKIPS = 0", "FAIL stray");
+    let narrower = ("read_converter", "&& &gaps_o", "&& 1'b0", "FAIL stray");
     is_guarded(&system(32, &["wishbone"], &["apb, data_width: 8"]), 0.2, &[narrower]);
     is_guarded(&system(8, &["wishbone, data_width: 32"], &["apb"]), 0.2, &[narrower]);
     let as_wide = ("read_lanes", " & ~gaps_i", "", "SEL has a byte too many");
-    is_guarded(&system(32, &["wishbone"], &["wishbone"]), 0.2, &[as_wide]);
+    is_guarded(&system(32, &["wishbone, pipeline: 1"], &["wishbone"]), 0.2, &[as_wide]);
 }
 
 #[test]
@@ -88,11 +88,11 @@ fn every_transfer_is_answered_after_a_wishbone_error() {
         &design,
         0.7,
         &[
-            ("shared_bus", "(cyc_o & err_i) | is_abandoned", "1'b0", "CYC stays high after ERR"),
+            ("wishbone_cycle", "(cyc_o & err_i) | mute_o", "1'b0", "CYC stays high after ERR"),
             // The subordinate that forgets, and the one that goes on answering.
-            ("shared_bus", " | silence_q[5] :", " :", "FAIL stuck"),
-            ("shared_bus", "ack_i | err_i | silence_q[5]", "1'b1", "FAIL "),
-            ("shared_bus", "err_i | is_abandoned;", "err_i;", "FAIL "),
+            ("wishbone_cycle", " | silence_q[5] :", " :", "FAIL stuck"),
+            ("wishbone_cycle", "answers | silence_q[5]", "1'b1", "FAIL "),
+            ("wishbone_cycle", "~(err_i | mute_o)", "~err_i", "FAIL "),
             // The manager that drops CYC.
             ("wishbone_port", "~is_idle & ~is_wanted", "1'b0", "FAIL "),
         ],
@@ -105,58 +105,43 @@ fn locks_seen(design: &str, managers: &[&str]) -> [bool; 2] {
     let probe = forces.collect::<String>()
         + r#"always @(posedge noc_tb.clk)
                if (noc_tb.s0_arvalid) $display("lock %b", noc_tb.s0_arlock);"#;
-    let options = ["+rate=1", "+cycles=300", "+max_length=1"];
+    let options = ["+rate=1", "+cycles=300", "+max_length=1", "+trials=0"];
     let run = simulate(&Project::generated(design), &probe, &options).said("PASSED");
     ["lock 0", "lock 1"].map(|line| run.stdout.contains(line))
 }
 
 #[test]
-fn following_a_warning_restores_every_lock() {
+fn locks_survive_narrow_ids_and_changes_of_width() {
     let five = ["m00", "m01", "m02", "m03", "m04"];
     let wide = "axi4, data_width: 64";
-    for (design, managers, some_kept, advice, mended) in [
+    for (design, managers) in [
+        (system(32, &["axi4, count: 5"], &["axi4"]), &five[..]),
+        (system(32, &["axi4, count: 2, id_width: 32"], &["axi4"]), &five[..2]),
+        (system(32, &[wide], &["axi4"]), &["m0"]),
+        (system(32, &[wide], &[wide]), &["m0"]),
+    ] {
+        assert_eq!(locks_seen(&design, managers), [false, true], "{design}");
+    }
+}
+
+#[test]
+fn following_the_warning_about_ids_ends_it() {
+    for (managers, advice, mended) in [
+        ("axi4, count: 5", "`id_width: 7` for `s0`", ["axi4, count: 5", "axi4, id_width: 7"]),
+        ("axi4, count: 2", "`id_width: 5` for `s0`", ["axi4, count: 2", "axi4, id_width: 5"]),
         (
-            system(32, &["axi4, count: 5"], &["axi4"]),
-            &five[..],
-            false,
-            "write `id_width: 7` for `s0`",
-            system(32, &["axi4, count: 5"], &["axi4, id_width: 7"]),
-        ),
-        (
-            system(32, &["axi4, count: 2"], &["axi4"]),
-            &five[..2],
-            true,
-            "write `id_width: 5` for `s0`",
-            system(32, &["axi4, count: 2"], &["axi4, id_width: 5"]),
-        ),
-        (
-            system(32, &[wide], &["axi4"]),
-            &["m0"],
-            false,
-            "write `data_width: 32` for `m0`",
-            system(32, &["axi4, data_width: 32"], &["axi4"]),
-        ),
-        (
-            system(32, &[wide], &[wide]),
-            &["m0"],
-            false,
-            "write `data_width: 64` for the network",
-            system(64, &[wide], &[wide]),
-        ),
-        (
-            system(32, &["axi4, count: 2, id_width: 32"], &["axi4"]),
-            &five[..2],
-            true,
-            "write `id_width: 32` for `s0` and `id_width: 31` for the managers",
-            system(32, &["axi4, count: 2, id_width: 31"], &["axi4, id_width: 32"]),
+            "axi4, count: 2, id_width: 32",
+            "`id_width: 32` for `s0` and `id_width: 31` for the managers",
+            ["axi4, count: 2, id_width: 31", "axi4, id_width: 32"],
         ),
     ] {
+        let design = system(32, &[managers], &["axi4"]);
         let [warning] = &warnings(&design)[..] else { panic!("not one warning: {design}") };
-        assert!(warning.contains("lose their lock") && warning.ends_with(advice), "{warning}");
+        assert!(warning.contains("IDs are remapped") && warning.ends_with(advice), "{warning}");
         assert!(Project::generated(&design).read("out/README.md").contains(warning));
-        assert_eq!(locks_seen(&design, managers), [true, some_kept], "{design}");
+        let mended = system(32, &mended[..1], &mended[1..]);
         assert_eq!(warnings(&mended), [""; 0]);
-        assert_eq!(locks_seen(&mended, managers), [false, true], "{mended}");
+        assert!(!Project::generated(&mended).read("out/noc.f").contains("id_table"));
     }
 }
 
@@ -164,14 +149,14 @@ fn following_a_warning_restores_every_lock() {
 fn the_warning_about_in_flight_gives_what_is_reached() {
     // The manager only reads whole words, and the subordinate never answers.
     let probe = r#"integer taken = 0;
-        initial force {noc_tb.s0_ack, noc_tb.s0_err} = 0;
+        initial force {noc_tb.s0_ack, noc_tb.s0_err, noc_tb.verdict.failed} = 0;
         always @(posedge noc_tb.clk) if (noc_tb.s0_stb && !noc_tb.s0_stall) taken = taken + 1;
         initial #20000 begin $display("taken %0d.", taken); $finish; end"#;
     let (lite, wishbone) = ("noc_tb.m0_awvalid = 0", "{noc_tb.m0_we, noc_tb.m0_sel} = 255");
-    for (manager, reads_only, width, most, advice) in [
-        ("axi4_lite", lite, 32, 7, 4),
-        ("axi4_lite", lite, 16, 14, 8),
-        ("wishbone, pipelined: false, data_width: 64", wishbone, 16, 4, 4),
+    for (manager, reads_only, width, most) in [
+        ("axi4_lite, in_flight: 7", lite, 32, 7),
+        ("axi4_lite, in_flight: 5", lite, 16, 10),
+        ("wishbone, pipelined: false, data_width: 64", wishbone, 16, 4),
     ] {
         let design = |in_flight: usize| {
             system(
@@ -182,11 +167,15 @@ fn the_warning_about_in_flight_gives_what_is_reached() {
         };
         let said = warnings(&design(16)).concat();
         assert!(said.contains(&format!("at most {most} in")), "{said}");
-        assert!(said.contains(&format!("`in_flight: {advice}`")), "{said}");
-        assert_eq!(warnings(&design(advice)), [""; 0]);
+        assert!(said.contains(&format!("`in_flight: {most}`")), "{said}");
+        assert_eq!(warnings(&design(most)), [""; 0]);
         let probe = format!("initial force {reads_only};\n{probe}");
-        simulate(&Project::generated(&design(16)), &probe, &["+rate=1", "+misaddress=0"])
-            .said(&format!("taken {most}."));
+        simulate(
+            &Project::generated(&design(16)),
+            &probe,
+            &["+rate=1", "+misaddress=0", "+trials=0"],
+        )
+        .said(&format!("taken {most}."));
     }
 }
 

@@ -48,16 +48,38 @@ pub const BLOCKS: &[(&str, &str)] = &[
     (
         "topology: {kind: crossbar}\nendpoints:\n\
          - {name: cpu, protocol: axi4, role: manager}\n\
-         - {name: ram, protocol: axi4, role: subordinate, base: 0, size: 4KiB}\n\
+         - {name: ram, protocol: axi4, role: subordinate, base: 0, size: 4KiB, in_flight: 5}\n\
          - {name: rom, protocol: axi4_lite, role: subordinate, base: 0x1000, size: 4KiB}\n\
          - {name: uart, protocol: apb, role: subordinate, base: 0x2000, size: 64, clock: slow}",
-        "register_slice,write_join,write_fork,burst_fork,id_tracker,decode_error,fifo,apb_phases,gray_pointer",
+        "register_slice,write_join,write_fork,burst_fork,id_tracker,decode_error,fifo,apb_phases,\
+         gray_pointer,id_queue,skid_buffer,in_flight_limiter,switch_output,shared_bus",
     ),
     (
         "topology: {kind: crossbar}\nendpoints:\n\
-         - {name: cpu, count: 2, protocol: axi4_lite, role: manager}\n\
-         - {name: ram, protocol: axi4_lite, role: subordinate, base: 0, size: 4KiB}",
-        "id_queue,decode_error",
+         - {name: cpu, protocol: axi4, role: manager, isolate: true}\n\
+         - {name: dma, protocol: axi4, role: manager, read_interleaving: false}\n\
+         - {name: ram, protocol: axi4, role: subordinate, base: 0, size: 4KiB, data_width: 16}\n\
+         - {name: ddr, protocol: axi4, role: subordinate, base: 4KiB, size: 4KiB, data_width: 64}",
+        "write_converter,read_converter,id_table,id_merge,exclusive_guard,write_buffer,\
+         response_buffer,reorder_buffer,burst_slice",
+    ),
+    (
+        "topology: {kind: crossbar}\nendpoints:\n\
+         - {name: cpu, count: 2, protocol: wishbone, role: manager}\n\
+         - {name: ram, count: 2, protocol: wishbone, role: subordinate, base: 0, size: 4KiB, in_flight: 2}",
+        "wishbone_entry,wishbone_cycle,request_demux,request_mux",
+    ),
+    (
+        "topology: {kind: line}\nendpoints:\n\
+         - {name: cpu, protocol: wishbone, role: manager}\n\
+         - {name: ram, protocol: wishbone, role: subordinate, base: 0, size: 4KiB}",
+        "wishbone_port,wishbone_lanes",
+    ),
+    (
+        "topology: {kind: bus}\nendpoints:\n\
+         - {name: cpu, count: 2, protocol: axi4, role: manager}\n\
+         - {name: ram, count: 2, protocol: axi4, role: subordinate, base: 0, size: 4KiB, id_width: 5}",
+        "bus_allocator,bus_command,bus_beats,bus_read_port,bus_write_port",
     ),
     (
         "topology: {kind: crossbar}\ndata_width: 16\nendpoints:\n\

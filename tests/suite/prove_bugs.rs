@@ -45,15 +45,42 @@ const OTHER_BUGS: &[Bug] = &[
     ("fifo", "push = valid_i & ~full_q", "push = valid_i", ""),
     ("write_join", "taken & last_i", "taken", ""),
     ("write_fork", "valid_i & ~data_taken_q", "valid_i", "once"),
-    ("burst_fork", "if (is_free) command_o", "command_o", "one address"),
-    ("id_tracker", "tag_q == tag_i && ", "", "same tag"),
-    ("decode_error", " & idle_i", "", "all earlier ones"),
-    ("id_queue", "valid_i & has_room", "valid_i", ""),
     ("apb_phases", "psel_i & ~ack_o", "psel_i", "one cycle of setup"),
     ("gray_pointer", "next ^ (next >> 1)", "next", ""),
     ("stream_split", "last_i & is_final", "last_i", "highest part"),
     ("stream_gather", "part * UNITS + UNITS - 1", "RATIO * UNITS - 1", "its fill"),
     ("ingress", "valid_i & permitted_i", "valid_i", "permitted beats"),
+];
+
+const BUS_BUGS: &[Bug] = &[
+    ("burst_fork", "beat_valid_o & ~in_burst_q", "beat_valid_o", "one address"),
+    ("burst_slice", "ready_o && !in_burst_q", "ready_o", "unchanged and in order"),
+    ("skid_buffer", "if (ready_o) data_q", "data_q", "offers its item"),
+    ("switch_output", "|request_i & ~in_packet_q", "|request_i", "never interleave"),
+    ("id_tracker", "tag_q == tag_i && ", "", "same tag"),
+    ("decode_error", "beat_q == len_i", "beat_q == 8'd0", "as many beats"),
+    ("id_queue", "valid_i & has_room", "valid_i", ""),
+    ("id_table", "waiting_by_age & -waiting_by_age", "waiting_by_age", ""),
+    ("id_merge", "(!lock_i || id_o == id_i)", "1'b1", "keeps its ID"),
+    ("exclusive_guard", "write_lock_i && checks_q", "1'b0 && checks_q", "armed the monitor"),
+    ("in_flight_limiter", "LIMIT - 1", "LIMIT", "fewer than the limit"),
+    ("write_buffer", " & ~(is_filling_q & has_room)", "", ""),
+    ("response_buffer", "free_q >", "free_q >=", "has room"),
+    ("reorder_buffer", "extends_list = awaited_q[list_i]", "extends_list = 1'b0", "in the order"),
+    ("write_converter", "step & ends_beat", "step", ""),
+    ("read_converter", "sent & final_o", "sent", "final piece"),
+    ("wishbone_port", "~is_idle & ~is_wanted", "1'b0", ""),
+    ("wishbone_entry", "~is_full & ~given_up_q", "~is_full", "waits for the last"),
+    ("wishbone_cycle", "(cyc_o & err_i) | mute_o", "1'b0", ""),
+    ("wishbone_lanes", "size = SIZE; size >= 0", "size = SIZE; size > 0", ""),
+    ("shared_bus", "read_valid_i & ~reads_q[COUNT-1]", "read_valid_i", ""),
+    ("request_demux", "target_i & allowed", "target_i", ""),
+    ("request_mux", "valid_i & ~served_q) ?", "valid_i & served_q) ?", ""),
+    ("bus_allocator", "target_q[m*S +: S] & claimed_o", "1'b0", ""),
+    ("bus_command", "if (free_q) command_o", "command_o", ""),
+    ("bus_beats", "if (can_skid) skid_q", "skid_q", "unchanged and in order"),
+    ("bus_read_port", "left_q == 8'd0", "1'b1", ""),
+    ("bus_write_port", " & ~|link_i & ~is_open", " & ~|link_i", ""),
 ];
 
 fn failure(design: &str, only: &str, ending: &str, right: &str, wrong: &str) -> (Project, Value) {
@@ -114,6 +141,11 @@ fn bugs_in_queues_arbiters_and_credits_are_refuted() {
 #[test]
 fn a_bug_in_each_other_block_is_refuted() {
     refute(OTHER_BUGS);
+}
+
+#[test]
+fn a_bug_in_each_block_of_a_bus_is_refuted() {
+    refute(BUS_BUGS);
 }
 
 #[test]

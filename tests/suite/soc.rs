@@ -139,8 +139,8 @@ fn the_testbench_catches_planted_faults() {
     let design = design.replace("0xFFFF_FFC0, size: 64", "0, size: 1MiB");
     for (file, sound, faulty) in [
         ("id_tracker", "tag_q == tag_i &&", ""),
-        ("decode_error", "left_q == 8'd0", "left_q <= 8'd1"),
-        ("write_converter", "resp_q | response_resp_i", "response_resp_i"),
+        ("decode_error", "beat_q == len_i", "beat_q + 8'd1 >= len_i"),
+        ("id_queue", "PIECES != 0 ? error_q : 2'd0", "2'd0"),
         ("burst_walker", "burst_i == WRAP ?", "1'b0 ?"),
         ("burst_span", "+ later_beats", ""),
         ("cdc_fifo", "!= LAP", "!= LAP || 1'b1"),

@@ -76,9 +76,10 @@ endpoints:
   - {name: io, count: 2, protocol: apb, role: subordinate, base: 1MiB, size: 4KiB}";
     let project = Project::generated(design);
     assert!(run(&project, "").succeeded().figure("beats_copied") > 0.0);
-    // Here `dma1` copies within an APB subordinate.
-    let within = [(".COPIES_FROM(3'b0), .COPIES_TO(3'b0)", ".COPIES_FROM(2), .COPIES_TO(2)")];
-    run_with(&project, WIRING, &within, "").exited(2).said("deadlock of copy engines");
+    // Here `dma1` copies within `ram`, as `dma0` does.
+    let shared =
+        [(".COPIES_FROM(3'b10)", ".COPIES_FROM(1)"), (".COPIES_TO(3'b10)", ".COPIES_TO(1)")];
+    run_with(&project, WIRING, &shared, "").exited(2).said("deadlock of copy engines");
 }
 
 #[test]

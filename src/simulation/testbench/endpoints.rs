@@ -16,14 +16,6 @@ pub(super) fn parts(rtl: &Rtl, workload: &Workload) -> Result<Parts> {
     let trials = Trials::new(interconnect);
     let mut parts = Parts {
         instances: vec![trials.control(), Instance::of("system/scoreboard")],
-        helpers: &[
-            "system/monitor",
-            "system/picker",
-            "system/planner",
-            "system/prng",
-            "system/store",
-            "system/watch",
-        ],
         // Some are slower than the network's and some faster, and none is a multiple of another.
         half_periods: &[50, 73, 31, 113, 47, 59],
         watchdog: 20_000 + trials.latency(),

@@ -63,8 +63,6 @@ pub struct Testbench {
 #[derive(Default)]
 struct Parts {
     instances: Vec<Instance>,
-    /// The modules that those instantiate.
-    helpers: &'static [&'static str],
     /// Declarations, besides those of the design's ports.
     wires: Vec<String>,
     /// Statements that sample signals inside the design.
@@ -120,6 +118,15 @@ impl Instance {
 
 fn stem(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Whether one module of the library is the other, or has it inside at any depth.
+fn holds(outer: &str, inner: &str) -> bool {
+    let texts = LIBRARY.iter().filter(|it| it.0 == outer).flat_map(|it| it.1.lines());
+    let instances = texts.filter_map(|line| line.trim_start().strip_prefix(PLACEHOLDER));
+    let mut paths =
+        instances.filter_map(|it| Some(format!("system/{}", it[1..].split_once(' ')?.0)));
+    outer == inner || paths.any(|path| holds(&path, inner))
 }
 
 /// A literal with a bit for each index below `width`.
@@ -197,9 +204,8 @@ impl Testbench {
             parts: &parts,
         };
         let style = Style::new(design);
-        let used = LIBRARY.iter().filter(|(path, _)| {
-            parts.helpers.contains(path) || parts.instances.iter().any(|it| it.path == *path)
-        });
+        let roots = parts.instances.iter().map(|it| it.path.as_str()).unique().collect_vec();
+        let used = LIBRARY.iter().filter(|(path, _)| roots.iter().any(|root| holds(root, path)));
         let modules = used.map(|(path, text)| {
             style.file(format!("{top}_{}", stem(path)), &text.trim_end().replace(PLACEHOLDER, top))
         });

@@ -157,16 +157,14 @@ fn long_burst(system: &Interconnect, manager: &Endpoint, target: &Endpoint) -> u
     if manager.traits.has_bursts { (LONG_BURST / cycles).max(4) } else { 1 }
 }
 
-/// Even on a crossbar, engines deadlock if they share a subordinate, or if one copies within a
-/// subordinate that serves reads and writes in turn. So each gets subordinates of its own.
+/// Even on a crossbar, engines deadlock if they share a subordinate. So each gets its own.
 fn plain_copies<'a>(system: &'a Interconnect, managers: &[usize]) -> HashMap<usize, [&'a str; 2]> {
     let mut taken = HashSet::new();
     let mut claim = |manager: usize| system.targets(manager).find(|it| taken.insert(it.index));
     let plain = managers.iter().filter(|&&it| !system.endpoints[it].is_isolated());
     let sources = plain.filter_map(|&it| Some((it, claim(it)?))).collect_vec();
-    let copies = sources.into_iter().filter_map(|(manager, source)| {
-        let destination = claim(manager).or(is_axi(source).then_some(source))?;
-        Some((manager, [source, destination].map(|it| it.name.as_str())))
+    let copies = sources.into_iter().map(|(manager, source)| {
+        (manager, [source, claim(manager).unwrap_or(source)].map(|it| it.name.as_str()))
     });
     copies.collect()
 }
