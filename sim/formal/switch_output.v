@@ -1,6 +1,6 @@
 // An output of a switch without queues.
 module proof #(`PARAMETERS) (
-  input wire clk, taken, input wire [N-1:0] any_valid, input wire [N*WIDTH-1:0] any_flit,
+  input wire clk, taken, input wire [N-1:0] any_valid, any_pending, input wire [N*WIDTH-1:0] any_flit,
   input wire [31:0] any
 );
   wire rst, offered, was_asked, was_quiet;
@@ -18,7 +18,7 @@ module proof #(`PARAMETERS) (
   end
 
   `BLOCK block (
-    `CLOCKING, .request_i(valid), .ready_o(ready), .flit_i(flits), .valid_o(offered), .ready_i(taken),
+    `CLOCKING, .request_i(valid), .pending_i(valid | any_pending), .ready_o(ready), .flit_i(flits), .valid_o(offered), .ready_i(taken),
     .flit_o(flit)
   );
 

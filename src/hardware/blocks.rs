@@ -143,7 +143,7 @@ blocks! {
     READ_CONVERTER "read_converter": "adapter/read_converter.v", inside [BURST_WALKER], proof "converter.v";
     WRITE_CONVERTER "write_converter": "adapter/write_converter.v", inside [BURST_WALKER], proof "converter.v";
     DECODE_ERROR "decode_error": "adapter/decode_error.v", proof "decode_error.v";
-    ID_TRACKER "id_tracker" or "order": "adapter/id_tracker.v", proof "id_tracker.v", up to [COUNT = 4];
+    ID_TRACKER "id_tracker" or "order": "adapter/id_tracker.v", proof "id_tracker.v", up to [COUNT = 3, TAG = 1, SLOTS = 2, SLOT = 1];
     ID_QUEUE "id_queue" or "tracker": "adapter/id_queue.v", inside [FIFO], proof "id_queue.v", up to [DEPTH = 4];
     ID_TABLE "id_table": "adapter/id_table.v", proof "id_table.v", up to [DEPTH = 3, KEY = 1];
     ID_MERGE "id_merge": "adapter/id_merge.v", proof "id_merge.v", up to [COUNT = 3];

@@ -54,8 +54,8 @@ fn warnings(design: &str) -> Vec<String> {
 
 #[test]
 fn no_write_without_strobes_reaches_a_register() {
-    let last_beat = ("write_converter", "&& mapped_i", "&& !final_o", "FAIL stray");
-    is_guarded(&system(32, &["axi4, data_width: 64"], &["apb"]), 0.2, &[last_beat]);
+    let empty_beat = ("write_converter", "&& ~|strb_o", "&& 1'b0", "FAIL stray");
+    is_guarded(&system(32, &["axi4, data_width: 64"], &["apb"]), 0.2, &[empty_beat]);
     let whole_write = ("id_tracker", " && !local_i", "", "FAIL ");
     is_guarded(&system(32, &["axi4_lite", "wishbone"], &["axi4_lite"]), 0.2, &[whole_write]);
 }

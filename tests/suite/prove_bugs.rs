@@ -56,7 +56,7 @@ const BUS_BUGS: &[Bug] = &[
     ("burst_fork", "beat_valid_o & ~in_burst_q", "beat_valid_o", "one address"),
     ("burst_slice", "ready_o && !in_burst_q", "ready_o", "unchanged and in order"),
     ("skid_buffer", "if (ready_o) data_q", "data_q", "offers its item"),
-    ("switch_output", "|request_i & ~in_packet_q", "|request_i", "never interleave"),
+    ("switch_output", "|pending_i & ~in_packet_q", "|pending_i", "never interleave"),
     ("id_tracker", "tag_q == tag_i && ", "", "same tag"),
     ("decode_error", "beat_q == len_i", "beat_q == 8'd0", "as many beats"),
     ("id_queue", "valid_i & has_room", "valid_i", ""),

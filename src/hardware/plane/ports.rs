@@ -42,7 +42,8 @@ impl StreamPorts {
             each,
             meaning,
         };
-        let Options { keep_width, user_width, broadcast, .. } = network.design.options;
+        let Options { keep_width, user_width, broadcast, is_unbuffered, .. } =
+            network.design.options;
         let ports = [
             port("s_axis_tvalid", true, inputs, 1, "the source offers a beat"),
             port("s_axis_tready", false, inputs, 1, "the network takes it"),
@@ -67,6 +68,7 @@ impl StreamPorts {
                 broadcast.into(),
                 "the packet is for all; held like tdest",
             ),
+            port("s_axis_tpending", true, inputs, is_unbuffered.into(), "a beat for tdest is near"),
             port("m_axis_tvalid", false, outputs, 1, "the network offers a beat"),
             port("m_axis_tready", true, outputs, 1, "the destination takes it"),
             port("m_axis_tlast", false, outputs, 1, "it is its packet's last"),

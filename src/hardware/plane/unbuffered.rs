@@ -27,16 +27,19 @@ pub fn wire(module: &mut Builder, ports: &mut Packed, network: &Network) {
         let is_for_it = |source: usize| {
             has_choice[source].then(|| port(source, "dest").is("==", output)).into_iter()
         };
-        let requests =
-            sources.iter().map(|&it| Signal::all_of(is_for_it(it).chain([port(it, "valid")])));
+        let those = |signal| {
+            let each = |&it: &usize| Signal::all_of(is_for_it(it).chain([port(it, signal)]));
+            Signal::pack(sources.iter().map(each))
+        };
         let flits = sources.iter().map(|&it| {
             Signal::concat([port(it, "last"), Signal::constant(id, it), port(it, "data")])
         });
-        let (mut valid, mut flit) = (Signal::pack(requests), Signal::pack(flits));
+        let (mut valid, mut flit) = (those("valid"), Signal::pack(flits));
         let mut ready = ports.get("m_axis_tready", output);
         if sources.len() > 1 {
             let parameters = [("N", sources.len()), ("WIDTH", 1 + id + data)];
             let mut block = module.block(&SWITCH_OUTPUT, format!("output{output}"), &parameters);
+            block.connect("pending_i", &those("pending"));
             let inputs = [("request_i", valid), ("flit_i", flit), ("ready_i", ready)];
             [valid, flit, ready] = ["valid_o", "flit_o", "ready_o"].map(|it| block.net(it));
             module.add(block, inputs);

@@ -6,6 +6,7 @@ use super::{Adapter, Channel, Path};
 use crate::hardware::Signal;
 use crate::hardware::blocks::{DECODE_ERROR, ID_TRACKER};
 use crate::interconnect::field::Field::{self, *};
+use crate::interconnect::layout::bits_for;
 
 impl Adapter<'_> {
     /// Registers each request, and sends it when no response with its ID could overtake another.
@@ -24,8 +25,10 @@ impl Adapter<'_> {
         // A burst's command is judged alone, without waiting for its data.
         registers.truncate(if is_burst { 1 } else { 2 });
 
-        let has_choice = self.system.targets(self.index).count() > 1;
-        let slot_bits = if has_choice { held.get(Id).width().min(SLOT_BITS) } else { 0 };
+        // With as many slots as subordinates, a manager can keep them all busy.
+        let target_bits = bits_for(self.system.targets(self.index).count());
+        let (has_choice, slot_bits) =
+            (target_bits > 0, held.get(Id).width().min(SLOT_BITS).min(target_bits));
         let tag_bits = if has_choice { held.get(Dest).width() } else { 0 };
         let mut needed = self.system.requests_in_flight(self.index);
         if held.get(Id).width() > 0 && !has_choice {
@@ -35,7 +38,7 @@ impl Adapter<'_> {
             ("SLOTS", 1 << slot_bits),
             ("SLOT", slot_bits.max(1)),
             ("TAG", tag_bits.max(1)),
-            ("COUNT", (3..).find(|bits| (3 << bits) / 4 + 1 >= needed).unwrap_or_default()),
+            ("COUNT", (3..).find(|bits| (3 << bits) / 4 + 2 >= needed).unwrap_or_default()),
         ];
         let mut block = self.module.block(&ID_TRACKER, format!("{name}_order"), &parameters);
         let [admitted, refused] = ["admitted_o", "refused_o"].map(|it| block.net(it));
@@ -66,6 +69,7 @@ impl Adapter<'_> {
         let (arrived, taken) = self.dispatch(&path, offers);
         block.connect("done_i", &if is_burst { taken & path.request.last() } else { taken });
         block.connect("responded_i", &arrived.ends());
+        block.connect("offered_i", &Signal::all_of([arrived.valid.clone(), arrived.last()]));
         block.connect("response_slot_i", &arrived.get(Id).slice(0, slot_bits).padded());
         self.module.add(block, ports);
     }
@@ -87,6 +91,10 @@ impl Adapter<'_> {
             ..request.clone()
         };
         self.send(outward, &sent, sent.last());
+        if self.is_unbuffered(outward) {
+            let tap = self.tap(outward, "s_axis_tpending");
+            self.module.assign(tap, &request.valid);
+        }
 
         let is_long = path.has_long_responses();
         let mut arrived = self.receive(homeward, Channel::default(), &format!("{name}_response"));

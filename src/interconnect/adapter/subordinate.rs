@@ -129,6 +129,10 @@ impl Adapter<'_> {
         );
         sent.set(Dest, self.translate(format!("{name}_response_dest"), &manager, width, &indices));
         self.send(homeward, &sent, Signal::high());
+        if self.is_unbuffered(homeward) {
+            let tap = self.tap(homeward, "s_axis_tpending");
+            self.module.assign(tap, &sent.valid);
+        }
         if self.is_unbuffered(homeward) && bits > 0 {
             response =
                 self.buffer(&format!("{name}_response_held"), Buffer::Forward, &response, false);
