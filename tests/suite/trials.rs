@@ -66,6 +66,24 @@ fn copy_engines_pass_a_shared_link_only_if_they_are_isolated() {
 }
 
 #[test]
+fn check_and_the_readme_state_the_guarantee() {
+    for (design, isolated, guarantee) in [
+        (SHARED_LINK.into(), 2, "no manager can block another"),
+        (SHARED_LINK.replace("auto", "false"), 0, "holds up the links and the subordinates"),
+        (pair("", ""), 0, "holds up only the subordinates that it is using"),
+        (pair("isolate: true", ""), 2, "no manager can block another"),
+    ] {
+        let project = Project::generated(&design);
+        project.run("check noc.yaml").succeeded().said(guarantee);
+        assert!(project.read("out/README.md").contains(guarantee), "{design}");
+        let found = project.json("check noc.yaml");
+        assert_eq!(found["isolated"].as_array().unwrap().len(), isolated, "{design}");
+        let is_warned = found["warnings"].to_string().contains("write `isolate: auto`");
+        assert_eq!(is_warned, design.contains("false"), "{design}");
+    }
+}
+
+#[test]
 fn engines_that_could_deadlock_a_crossbar_are_kept_apart() {
     let design = "
 topology: {kind: crossbar}
