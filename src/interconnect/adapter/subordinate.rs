@@ -41,7 +41,8 @@ impl Adapter<'_> {
                 path = self.convert(path, conversion, table);
             }
             // The last table limits what is in flight already, if there is one.
-            if !is_single && !(is_remapped && conversions.len() < 2) && !self.endpoint.is_serial() {
+            let has_table = is_single || (is_remapped && conversions.len() < 2);
+            if !has_table && !self.endpoint.is_serial() {
                 self.limit(path.name(), &mut path.request, &path.response);
             }
             self.cross_path(path, false)
