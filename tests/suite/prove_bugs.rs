@@ -53,7 +53,12 @@ const OTHER_BUGS: &[Bug] = &[
 ];
 
 const BUS_BUGS: &[Bug] = &[
-    ("burst_fork", "beat_valid_o & ~in_burst_q", "beat_valid_o", "one address"),
+    (
+        "burst_fork",
+        "valid_i & ~command_sent_q",
+        "valid_i & ready_o & ~command_sent_q",
+        "one address",
+    ),
     ("burst_slice", "ready_o && !in_burst_q", "ready_o", "unchanged and in order"),
     ("skid_buffer", "if (ready_o) data_q", "data_q", "offers its item"),
     ("switch_output", "|pending_i & ~in_packet_q", "|pending_i", "never interleave"),
