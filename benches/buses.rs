@@ -102,6 +102,12 @@ fn cliffs() -> Vec<Cliff> {
         ("far_wide_network", axi4(64, narrow, narrow), Traffic { ids: 16, ..far }, Some(0.85)),
         ("far_memory_clock", axi4(32, "", "clock: faster"), far, Some(0.85)),
         ("far_manager_clock", axi4(32, "clock: slower", ""), far, Some(0.85)),
+        (
+            "far_two_memories",
+            axi4(32, "count: 1", "latency: 64"),
+            all(Traffic { ids: 16, ..far }),
+            None,
+        ),
         // Single reads from one that is 100 cycles away.
         ("in_flight_axi4", axi4(32, deep, deep), farther, Some(0.9)),
         ("in_flight_16_ids", axi4(32, deep, deep), Traffic { ids: 16, ..farther }, Some(0.9)),

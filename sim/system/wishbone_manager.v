@@ -84,8 +84,10 @@ module flitwright_tb_wishbone_manager #(
     if (control.stopping) most_open = 0;
     if (picker.is_solo) picker.await_in_flight(made - done - stb);
     // A write that was taken still happens, but one that is only offered must not be withdrawn.
+    // A flood gives up nothing, or the next one would begin with transfers still under way.
     k = prng.below(64);
-    if (err ? k < 32 && (is_free || !we) : k == 0 && is_write == 0 && control.is_ordinary) begin
+    if (err ? k < 32 && (is_free || !we) && control.trial != control.FLOOD
+            : k == 0 && is_write == 0 && control.is_ordinary) begin
       while (done < made) close;
       {cyc, stb} <= 2'b00;
     end else if (is_free) begin

@@ -64,7 +64,8 @@ impl Interconnect {
         self.compact.map(|compact| match compact {
             Compact::Crossbar => "one crossbar for reads and writes",
             Compact::Bus => "one bus for reads and writes",
-            Compact::AxiBus => "one AXI bus, with a read and a write in flight at each endpoint",
+            Compact::AxiBus => {
+"one AXI bus, with a read and a write in flight at each endpoint until `in_flight` is raised"},
         })
     }
 

@@ -14,7 +14,8 @@ use super::shortfalls::names;
 use super::{Interconnect, MessageClass, Role};
 use crate::network::netlist::{End, Lane};
 
-/// A manager whose `in_flight` is above this gets a reorder buffer, if it has several subordinates.
+/// A manager with several subordinates gets a reorder buffer if its `in_flight`, or the `latency` of
+/// two of them, is above this.
 const SHALLOW: usize = 8;
 
 /// What packets wait for, besides their own ports.
@@ -36,8 +37,9 @@ impl Interconnect {
             let manager = &self.endpoints[index];
             let is_needed = is_exposed && manager.may_stall();
             let keeps_bursts_whole = manager.traits.has_bursts && !manager.read_interleaving;
+            let far = self.targets(index).filter(|it| it.latency > Some(SHALLOW)).count();
             let is_deep = self.reach[index].len() > 1
-                && manager.in_flight.is_some()
+                && (manager.in_flight.is_some() || far > 1)
                 && self.in_flight(index) > SHALLOW;
             // Its packed beats come slowly, and would hold up a memory that others could fill.
             let is_narrow = || {

@@ -4,8 +4,14 @@
 use itertools::Itertools;
 
 use super::endpoint::Buffers;
+use super::sizing::OWN_DELAY;
 use super::{Endpoint, Interconnect, Role};
 use crate::design::MAX_ID_WIDTH;
+use crate::support::text::count;
+
+/// AXI's limits on an exclusive access.
+const EXCLUSIVE_BEATS: usize = 16;
+const EXCLUSIVE_BITS: usize = 1024;
 
 pub fn find(system: &Interconnect) -> Vec<String> {
     let declined = system.endpoints.iter().filter(|it| it.buffers == Buffers::Declined);
@@ -15,7 +21,58 @@ pub fn find(system: &Interconnect) -> Vec<String> {
              a link with it, and copy engines can deadlock; write `isolate: auto`"
         )
     });
-    declined.into_iter().chain(narrow_ids(system)).chain(idle_in_flight(system)).collect()
+    let singles = [declined, narrow_ids(system), lost_locks(system), throttled(system)];
+    singles.into_iter().flatten().chain(idle_in_flight(system)).collect()
+}
+
+/// AXI4 subordinates that some exclusive access reaches only in pieces, or in too many beats.
+fn lost_locks(system: &Interconnect) -> Option<String> {
+    let network = system.design.data_width;
+    let largest = |manager: &Endpoint| EXCLUSIVE_BITS.min(EXCLUSIVE_BEATS * manager.data_width);
+    let beats = |it: &Endpoint| it.max_burst.map_or(EXCLUSIVE_BEATS, |most| 1 << most.ilog2());
+    let kept = |manager: &Endpoint, target: &Endpoint| {
+        beats(target).min(EXCLUSIVE_BEATS) * manager.data_width.min(network).min(target.data_width)
+    };
+    let managers = system.endpoints.iter().enumerate().filter(|it| it.1.traits.has_bursts);
+    let lost = managers
+        .filter(|it| it.1.role == Role::Manager)
+        .flat_map(|(index, manager)| system.targets(index).map(move |target| (manager, target)))
+        .filter(|(manager, it)| it.traits.has_bursts && kept(manager, it) < largest(manager))
+        .collect_vec();
+    let bytes = lost.iter().map(|(manager, target)| kept(manager, target) / 8).min()?;
+    let width = lost.iter().map(|it| largest(it.0) / EXCLUSIVE_BEATS).max()?;
+    let targets = || lost.iter().map(|it| it.1);
+    let advice = [
+        (network < width).then(|| format!("`data_width: {width}` for the network")),
+        names(targets().filter(|it| it.data_width < width))
+            .map(|names| format!("`data_width: {width}` for {names}")),
+        names(targets().filter(|it| beats(it) < EXCLUSIVE_BEATS))
+            .map(|names| format!("`max_burst: {EXCLUSIVE_BEATS}` for {names}")),
+    ];
+    Some(format!(
+        "an exclusive access of over {} to {} can lose its lock, and then gets OKAY; write {}",
+        count(bytes, "byte"),
+        names(targets())?,
+        advice.into_iter().flatten().join(" and ")
+    ))
+}
+
+/// Managers whose `in_flight` is far above what all their subordinates take.
+fn throttled(system: &Interconnect) -> Option<String> {
+    let managers = system.endpoints.iter().enumerate().filter(|it| it.1.role == Role::Manager);
+    let throttled = managers.filter_map(|(index, manager)| {
+        let taken: usize = system.reach[index].iter().map(|&it| system.in_flight(it)).sum();
+        // The network holds some more, on their way there and back.
+        let useful = taken + OWN_DELAY[0];
+        (manager.in_flight? > useful && !manager.is_serial()).then_some((manager, taken, useful))
+    });
+    let throttled = throttled.collect_vec();
+    let (_, taken, useful) = throttled.iter().min_by_key(|it| it.1)?;
+    let names = names(throttled.iter().map(|it| it.0))?;
+    Some(format!(
+        "the `in_flight` of {names} gains nothing, since the subordinates take only {taken} at a \
+         time; raise their `in_flight`, or write `in_flight: {useful}` or less for {names}"
+    ))
 }
 
 /// Subordinates with no room for their managers' numbers and IDs.

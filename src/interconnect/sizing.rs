@@ -8,7 +8,7 @@ use crate::design::MAX_IN_FLIGHT;
 /// A bus with bursts is sized for a subordinate this many cycles away, unless `latency` is given.
 const USUAL_LATENCY: usize = 64;
 /// The cycles that are allowed for the interconnect's own round trip, with bursts and without.
-const OWN_DELAY: [usize; 2] = [32, 7];
+pub const OWN_DELAY: [usize; 2] = [32, 7];
 /// The transactions of a subordinate behind a compact switch's bridge.
 const BRIDGED: usize = 4;
 /// The shortest burst that then keeps the full bandwidth.
@@ -19,10 +19,14 @@ impl Interconnect {
     /// enough for the subordinates' latency, and for what the other side was given.
     pub fn in_flight(&self, index: usize) -> usize {
         let endpoint = &self.endpoints[index];
-        let covering = |latency: Option<usize>| match endpoint.traits.has_bursts {
-            true => (latency.unwrap_or(USUAL_LATENCY) + OWN_DELAY[0]).div_ceil(SHORT_BURST),
-            false => latency.unwrap_or(0) + OWN_DELAY[1],
-        };
+        // The transactions that fill a round trip to a subordinate, through this many slices.
+        let covering =
+            |target: &Endpoint, slices: usize, beats: usize| match endpoint.traits.has_bursts {
+                true => (target.latency.unwrap_or(USUAL_LATENCY) + 2 * slices + OWN_DELAY[0])
+                    .div_ceil(beats),
+                false => target.latency.unwrap_or(0) + 2 * slices + OWN_DELAY[1],
+            };
+        let given = || self.senders(index).filter_map(|it| it.in_flight).max().unwrap_or(0);
         let is_on_axi_bus = self.compact == Some(Compact::AxiBus);
         let default = match endpoint.role {
             _ if endpoint.is_serial() => return 1,
@@ -34,21 +38,28 @@ impl Interconnect {
                 self.reach[index].iter().map(|&it| self.in_flight(it)).fold(1, usize::max) + 2
             }
             Role::Manager => {
-                let needs = |it: &Endpoint| covering(it.latency).max(it.in_flight.unwrap_or(0));
+                let needs = |it: &Endpoint| {
+                    covering(it, it.pipeline + endpoint.pipeline, SHORT_BURST)
+                        .max(it.in_flight.unwrap_or(0))
+                };
                 self.targets(index).map(needs).fold(1, usize::max)
             }
             // An error would abort other managers' transfers.
             _ if endpoint.traits.has_pipelined_mode => 1,
-            _ if endpoint.latency.is_some() => covering(endpoint.latency),
-            _ if self.compact.is_some() => BRIDGED,
-            _ => {
-                let least = match endpoint.traits.has_bursts {
-                    true => covering(None),
-                    false if self.layout.bursts || endpoint.clock.is_some() => 16,
-                    false => 4,
-                };
-                self.senders(index).filter_map(|it| it.in_flight).fold(least, usize::max)
+            _ if let Some(latency) = endpoint.latency => {
+                let piece = endpoint.max_burst.map_or(SHORT_BURST, |beats| 1 << beats.ilog2());
+                let singles = latency + 2 * endpoint.pipeline + OWN_DELAY[1];
+                covering(endpoint, endpoint.pipeline, piece.min(SHORT_BURST))
+                    .max(given().min(singles))
             }
+            _ if self.compact.is_some() => given().max(BRIDGED),
+            _ if endpoint.traits.has_bursts => {
+                given().max(covering(endpoint, endpoint.pipeline, SHORT_BURST))
+            }
+            _ if self.layout.bursts || endpoint.clock.is_some() => {
+                given().max(16 + 2 * endpoint.pipeline)
+            }
+            _ => given().max(4 + 2 * endpoint.pipeline),
         };
         endpoint.in_flight.unwrap_or(default.min(MAX_IN_FLIGHT))
     }

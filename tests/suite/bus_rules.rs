@@ -125,6 +125,33 @@ fn locks_survive_narrow_ids_and_changes_of_width() {
 }
 
 #[test]
+fn a_lock_that_can_be_lost_is_warned_of() {
+    let wide = "axi4, data_width: 256";
+    let narrow = system(256, &[wide], &["axi4, data_width: 8"]);
+    assert_eq!(locks_seen(&narrow, &["m0"]), [true, true]);
+    for (design, bytes, advice) in [
+        (narrow, 16, "`data_width: 64` for `s0`"),
+        (system(32, &[wide], &[wide]), 64, "`data_width: 64` for the network"),
+        (system(32, &["axi4"], &["axi4, max_burst: 3"]), 8, "`max_burst: 16` for `s0`"),
+    ] {
+        let [warning] = &warnings(&design)[..] else { panic!("not one warning: {design}") };
+        assert!(warning.contains(&format!("over {bytes} bytes")), "{warning}");
+        assert!(warning.ends_with(&format!("write {advice}")), "{warning}");
+    }
+    assert_eq!(warnings(&system(64, &[wide], &["axi4, max_burst: 16"])), [""; 0]);
+}
+
+#[test]
+fn a_manager_that_its_subordinates_throttle_is_warned_of() {
+    let deep = ["axi4, in_flight: 100"];
+    let said = warnings(&system(32, &deep, &["apb", "axi4, in_flight: 2"])).concat();
+    assert!(said.contains("`m0` gains nothing, since the subordinates take only 3"), "{said}");
+    for memory in ["axi4", "axi4, latency: 100"] {
+        assert_eq!(warnings(&system(32, &deep, &[memory])), [""; 0]);
+    }
+}
+
+#[test]
 fn following_the_warning_about_ids_ends_it() {
     for (managers, advice, mended) in [
         ("axi4, count: 5", "`id_width: 7` for `s0`", ["axi4, count: 5", "axi4, id_width: 7"]),

@@ -65,6 +65,17 @@ fn wishbone_works_on_a_crossbar_and_on_a_bus() {
 }
 
 #[test]
+fn a_wishbone_manager_gets_its_in_flight_through_a_bridge() {
+    for memory in ["", "in_flight: 16"] {
+        works(&format!(
+            "topology: {{kind: crossbar}}\nendpoints:
+  - {{name: cpu, protocol: wishbone, role: manager, in_flight: 16}}
+  - {{name: ram, protocol: axi4_lite, role: subordinate, base: 0, size: 64KiB, {memory}}}"
+        ));
+    }
+}
+
+#[test]
 fn axi_works_on_a_bus() {
     works(AXI);
     works(&example("axi4_lite_bus_2x2"));
@@ -104,17 +115,30 @@ fn the_planes_stay_for_the_commands_that_read_them() {
 
 #[test]
 fn no_answer_reaches_a_request_within_a_cycle() {
-    // On an AXI bus no input reaches any output. On Wishbone none reaches a subordinate.
-    let classic = example("wishbone_bus_2x4");
+    // With AXI alone no input reaches any output. On Wishbone none reaches a subordinate.
+    let axi = |topology: &str, manager: &str, memory: &str| {
+        format!(
+            "topology: {topology}\nendpoints:
+  - {{name: cpu, count: 2, role: manager, protocol: {manager}}}
+  - {{name: ram, role: subordinate, base: 0, size: 64KiB, protocol: {memory}}}"
+        )
+    };
+    let (line, crossbar, bus) = ("{kind: line, size: 3}", "{kind: crossbar}", "{kind: bus}");
     for (design, outputs) in [
-        (&example("axi4_bus_2x2"), "o:*"),
-        (&example("wishbone_2x4"), "o:ram*"),
-        (&classic, "o:ram*"),
+        (example("axi4_bus_2x2"), "o:*"),
+        (example("axi4_2x2"), "o:*"),
+        (example("axi4_lite_2x2"), "o:*"),
+        (axi(line, "axi4", "axi4, in_flight: 4"), "o:*"),
+        (axi(line, "axi4_lite", "axi4_lite, clock: slow"), "o:*"),
+        (axi(crossbar, "axi4, in_flight: 2", "axi4_lite"), "o:*"),
+        (axi(bus, "axi4", "axi4, data_width: 16"), "o:*"),
+        (example("wishbone_2x4"), "o:ram*"),
+        (example("wishbone_bus_2x4"), "o:ram*"),
     ] {
         let script = format!(
             "hierarchy -top noc; proc; flatten; memory; techmap; splitnets -ports; opt_clean; \
              select -assert-any i:* %co* {outputs} %i; select -assert-none i:* %co*:-[Q] {outputs} %i"
         );
-        Project::generated(design).yosys(&script).succeeded();
+        Project::generated(&design).yosys(&script).succeeded();
     }
 }
