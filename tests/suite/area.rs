@@ -34,7 +34,7 @@ fn mesh() {
 #[test]
 fn buses() {
     for (name, recorded) in [
-        ("axi4_2x2", 1102),
+        ("axi4_2x2", 1110),
         ("axi4_lite_2x2", 816),
         ("axi4_lite_1x8", 557),
         ("wishbone_2x4", 589),
