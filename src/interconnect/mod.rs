@@ -17,6 +17,7 @@ mod islands;
 mod isolation;
 mod layout;
 mod map;
+mod movable;
 mod packing;
 mod pair;
 mod plane;

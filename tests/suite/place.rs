@@ -179,7 +179,8 @@ flows: [{from: cpu, to: io, read: 0.05}, {from: cpu, to: rom, read: 0.1}]",
 fn indices_move_with_their_endpoints() {
     let project = Project::new(
         "topology: {kind: line}
-router: {shallow_sources: [1]}
+router: {shallow_sources: [1], max_packet_length: 4}
+multicast: {some: [0, 2..3], every: all}
 endpoints: [{name: a}, {name: b}, {name: c}, {name: d}]
 flows: [{from: 0, to: 3, bandwidth: 0.9}, {from: 1, to: 2, bandwidth: 0.1}]",
     );
@@ -188,5 +189,8 @@ flows: [{from: 0, to: 3, bandwidth: 0.9}, {from: 1, to: 2, bandwidth: 0.1}]",
     let mut pairs =
         flows.as_array().unwrap().iter().map(|it| format!("{}{}", it["from"], it["to"]));
     assert_eq!(pairs.join(" "), r#""a""d" "b""c""#);
-    assert!(project.read("placed.yaml").contains("shallow_sources: [b]"));
+    let placed = project.read("placed.yaml");
+    for list in ["shallow_sources: [b]", "some: [a, c, d]", "every: [all]"] {
+        assert!(placed.contains(list), "{placed}");
+    }
 }
