@@ -8,6 +8,7 @@ use super::blocks::{
 };
 use super::builder::Builder;
 use super::graph::{Port, Signal};
+use crate::network::Network;
 
 /// A request that is accepted, and the responses that it is owed.
 #[derive(Default)]
@@ -82,7 +83,12 @@ impl Builder<'_> {
     }
 
     /// Of each set of `s_axis` or `m_axis` ports, whatever comes before those names.
-    pub fn assert_streams(&mut self, reads_tdest: bool) {
+    pub fn assert_streams(&mut self, network: &Network) {
+        // A centrally set network is only muxes, and relies on no rule of the handshake.
+        if network.is_central() {
+            return;
+        }
+        let reads_tdest = !network.netlist().exits_anywhere;
         let sides = self.ports().iter().filter_map(|port| bare(port).strip_suffix("_tvalid"));
         for side in sides.filter(|it| it.ends_with("_axis")).map(String::from).collect_vec() {
             let port = |signal: &str| self.watched(&format!("{side}_t{signal}"));

@@ -53,9 +53,8 @@ pub fn module(library: &Library, plan: &Plan, is_top: bool) -> Rc<Interface> {
     hold::monitor(&mut module, &mut ports, plan);
     limits::gate_readies(&mut module, &mut ports, limited);
     ports.drive(&mut module);
-    // A centrally set network is only muxes, and relies on no rule of the handshake.
-    if is_top && !network.is_central() {
-        module.assert_streams(!network.netlist().exits_anywhere);
+    if is_top {
+        module.assert_streams(network);
     }
     let about = format!(
         "Network {}.\n\nThe ports are AXI4-Stream, packed: endpoint k owns bits [k*width +: width] of each.{note}",

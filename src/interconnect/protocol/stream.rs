@@ -37,10 +37,7 @@ impl Protocol for Stream {
     }
 
     fn assert_rules(&self, adapter: &mut Adapter) {
-        let network = &adapter.system.plane(Streams).network;
-        if !network.is_central() {
-            adapter.module.assert_streams(!network.netlist().exits_anywhere);
-        }
+        adapter.module.assert_streams(&adapter.system.plane(Streams).network);
     }
 }
 
