@@ -158,7 +158,7 @@ impl Part {
         let files = front.iter().map(|it| File::new(file_name(it), it.design.to_yaml()));
         output::write(folder, "explore", &files.collect_vec())?.warn();
         for trial in &front {
-            for warning in Interconnect::elaborate(&trial.design.clone().into())?.warnings() {
+            for warning in &trial.warnings {
                 say(&format!("warning: in {}, {warning}", trial.name));
             }
         }

@@ -81,6 +81,25 @@ flows: [{from: busy, to: out0, bandwidth: 0.9}, {from: calm, to: out1, bandwidth
 }
 
 #[test]
+fn an_overloaded_link_of_a_grown_graph_is_made_wider() {
+    // Each pair shares a switch, and 1.04 flits a cycle cross between them.
+    let project = Project::new(
+        "endpoints: [{name: a, count: 2}, {name: b, count: 2}]
+data_width: 8
+router: {max_packet_length: 1}
+flows:
+  - {from: a, to: b, bandwidth: 0.26}
+  - {from: a0, to: a1, bandwidth: 0.3}
+  - {from: b0, to: b1, bandwidth: 0.3}",
+    );
+    // A shard lists all designs that meet the flows, and not just the best.
+    let shard = project.json(&format!("explore noc.yaml {QUICK} --shard 1/1"));
+    let met = shard["findings"]["met"].as_array().unwrap();
+    let tree = &met.iter().find(|it| it["name"] == "tree_of2_8bit").unwrap()["design"];
+    assert_eq!(tree["topology"]["links"][0]["data_width"], 16);
+}
+
+#[test]
 fn wishbone_gets_its_small_crossbar_and_the_estimate_of_that_holds() {
     let project = Project::new(
         "endpoints:

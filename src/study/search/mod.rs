@@ -71,6 +71,9 @@ pub struct Trial {
     pub flows: Vec<Margin>,
     pub latency: Option<f64>,
     pub saturation: Option<Mean>,
+    /// Those that `check` gives for the design. An older shard has none.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -326,6 +329,7 @@ impl Search<'_> {
             flows,
             latency,
             saturation: None,
+            warnings: built.warnings().into_iter().cloned().collect(),
         };
         let mut found = Findings::default();
         let is_quick = self.limits.latency.is_none_or(|most| latency.is_some_and(|it| it <= most));
