@@ -210,6 +210,7 @@ fn ip_xact_is_valid_and_has_the_ports_and_the_maps() {
     let text = project.read("out/all.xml").split_whitespace().join("");
     let remapped = "cpu.rom_1</ipxact:name><ipxact:addressOffset>'h1000<";
     assert!(text.contains(remapped));
+    assert!(project.read("out/README.md").contains("| `ipxact/` |"));
 }
 
 #[test]

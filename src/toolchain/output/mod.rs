@@ -50,7 +50,7 @@ pub fn all_files(rtl: &Rtl) -> Vec<File> {
     files.extend(integration::files(rtl, &files));
     files.extend(formats::files(rtl, &files).into_iter().map(File::optional));
     files.push(File::new("netlist.json", netlist_json::render(rtl)));
-    files.push(File::new("README.md", readme::render(rtl)));
+    files.push(File::new("README.md", readme::render(rtl, &files)));
     files
 }
 

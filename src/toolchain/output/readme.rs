@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::folder::File;
 use crate::hardware::Port;
 use crate::hardware::plane::StreamPorts;
 use crate::interconnect::{Interconnect, Rtl};
@@ -15,13 +16,14 @@ struct Readme<'a> {
     network: &'a Network,
     ports: &'a [Port],
     packed: StreamPorts,
+    has_bus_definitions: bool,
 }
 
-pub fn render(Rtl { interconnect, hardware, .. }: &Rtl) -> String {
+/// `files` are the others in the folder.
+pub fn render(Rtl { interconnect, hardware, .. }: &Rtl, files: &[File]) -> String {
     let (name, network, ports) =
         (interconnect.name(), interconnect.topology(), &hardware.top().ports);
-    format!(
-        "{}\n",
-        Readme { interconnect, name, network, ports, packed: StreamPorts::new(network) }
-    )
+    let packed = StreamPorts::new(network);
+    let has_bus_definitions = files.iter().any(|file| file.path.starts_with("ipxact/"));
+    format!("{}\n", Readme { interconnect, name, network, ports, packed, has_bus_definitions })
 }
