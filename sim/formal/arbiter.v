@@ -53,22 +53,36 @@ module proof #(`PARAMETERS) (
 `endif
 `ifdef IS_weighted_arbiter
   any_weights #(N, BITS) constants (clk, rst, any_weight, weights);
+
+  // A turn ends when the owner's count of packets reaches its weight, or it has no more to send. The
+  // count is kept just as the block keeps its own. Induction then shows that the two are equal, and
+  // the prover need not count up to each weight.
+  reg [BITS-1:0] packets = 0;
+  wire [N-1:0] has_more, stayer;
+  for (genvar k = 0; k < N; k = k + 1)
+    assign has_more[k] = next_request[k] && packets != weights[k*BITS +: BITS];
+  wire turn_ends = !(grant & has_more);
+  always @(posedge clk) if (!rst && (done || !grant)) packets <= turn_ends ? 1 : packets + 1;
+
+  past #(N) turn (clk, rst, turn_ends ? {N{1'b0}} : grant, stayer);
+  holds #("an input may send as many packets in a row as its weight")
+    stays (clk, rst, !stayer || grant == stayer);
+  if (BITS > 1) happens #("a turn has a second packet") again (clk, rst, done && !turn_ends);
 `else
+  wire turn_ends = 1'b1;
   assign weights = {N{1'b1}};
 `endif
 `ifdef IS_priority_arbiter
   holds #("the lowest input that asks wins") first (clk, rst, kept || grant == (request & -request));
 `else
-  // The second claim implies the first, and takes far less time to prove of many inputs.
-  if (N <= 8 || BITS > 1)
+  // The second claim implies the first, and takes far less time to prove of many inputs or large weights.
+  if (N <= 8 && BITS <= 2)
     fair #(N, BITS) turns (clk, rst, any, waiting, done ? grant : {N{1'b0}}, weights);
-  if (BITS == 1) begin
-    wire [N-1:0] former, waited;
-    past #(2 * N) handover (clk, rst, done ? {grant, waiting} : 0, {former, waited});
-    wire [N-1:0] above = -former & ~former, below = grant - 1'b1;
-    wire [N-1:0] skipped = grant > former ? above & below : above | below;
-    holds #("nobody starves: the grant goes round, and skips no input that waits")
-      round (clk, rst, !former || !(waited & skipped));
-  end
+  wire [N-1:0] former, waited;
+  past #(2 * N) handover (clk, rst, done && turn_ends ? {grant, waiting} : 0, {former, waited});
+  wire [N-1:0] above = -former & ~former, below = grant - 1'b1;
+  wire [N-1:0] skipped = grant > former ? above & below : above | below;
+  holds #("nobody starves: the grant goes round, and skips no input that waits")
+    round (clk, rst, !former || !(waited & skipped));
 `endif
 endmodule

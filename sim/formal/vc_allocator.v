@@ -33,11 +33,20 @@ module proof #(`PARAMETERS) (
   wire [15:0] waiter, rival;
   any_of #(N) waiters (clk, rst, any[15:0], waiter);
   any_of #(N) rivals (clk, rst, any[31:16], rival);
-  reg [BITS-1:0] had = 0;  // the rival's packets since the waiter's last, up to its weight
-  wire [BITS-1:0] quota = weights[rival*BITS +: BITS];
-  wire [BITS-1:0] has = done[waiter] ? 0 : had + (done[rival] && had != quota);
-  always @(posedge clk) if (!rst) had <= has;
+
+  // A turn is as many packets as the input's weight. They are counted just as the block counts them.
+  // Induction then shows that the counts are equal, and the prover need not count up to each weight.
+  wire [N-1:0] turn_ends;
+  for (genvar k = 0; k < N; k = k + 1) begin : turn
+    reg [BITS-1:0] packets = 0;
+    assign turn_ends[k] = done[k] && packets == weights[k*BITS +: BITS] - 1'b1;
+    always @(posedge clk) if (!rst && done[k]) packets <= turn_ends[k] ? 0 : packets + 1;
+  end
+
+  reg was_served = 0;  // a turn of the rival's has ended since the waiter's last packet
+  wire is_served = !done[waiter] && (was_served || turn_ends[rival]);
+  always @(posedge clk) if (!rst) was_served <= is_served;
   holds #("nobody starves: no input passes another that has waited through its whole turn")
-    turns (clk, rst, !(request[waiter] && winner[rival] && has == quota));
+    turns (clk, rst, !(request[waiter] && winner[rival] && is_served));
 `endif
 endmodule
