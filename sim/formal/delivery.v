@@ -7,6 +7,10 @@
 //   3. The beats that an input has taken so far all leave, unless some lane is blocked or unfinished.
 // The turns form no cycle. No source is unfinished, so by 1 no lane is. No sink is blocked, so by 2 no
 // lane is. So by 3 a beat leaves each switch on its way, and network.v shows that it takes that way.
+//
+// Where packets pick their way, an input counts as turning to every lane of each link that it may pick.
+// The macro `PICKS_IN_A_CYCLE is 1 if those turns do form a cycle. Then 1 and 2 are of no use, and only 3
+// is proved.
 
 // A wait ends in the end, if each of the `events` comes again and again. A round is over once all have
 // come, so it is enough that no wait lasts for ROUNDS rounds.
@@ -21,7 +25,8 @@ module ends_in_time #(parameter EVENTS = 1, ROUNDS = 2) (
     else seen <= seen | events;
   end
 
-  localparam TEXT = `PICKS ? "no switch loses a beat, or keeps it while all its outputs take packets"
+  localparam TEXT = `PICKS_IN_A_CYCLE
+    ? "no switch loses a beat, or keeps it while all its outputs take packets"
     : "every beat that is accepted arrives in the end";
   holds #(TEXT) in_time (clk, rst, !rounds[ROUNDS-1]);
 endmodule
@@ -64,8 +69,7 @@ module progress #(
   happens #("a marked beat leaves each switch") left (clk, rst, held[0] && go);
   given #("a source finishes each packet, and a sink takes each beat, in the end") fairness (clk);
 
-  // Where packets pick their way the turns form cycles, so only 3 is of use.
-  for (genvar o = 0; o < OUTPUTS && !`PICKS; o = o + 1) begin : finishing
+  for (genvar o = 0; o < OUTPUTS && !`PICKS_IN_A_CYCLE; o = o + 1) begin : finishing
     // A free choice of the inputs that are blocked, and so may stay inside a packet.
     wire [INPUTS-1:0] any_blocked, turns;
     reg [INPUTS-1:0] blocked = 0;
@@ -78,7 +82,7 @@ module progress #(
     );
   end
 
-  for (genvar i = 0; i < INPUTS && !`PICKS; i = i + 1) begin : freeing
+  for (genvar i = 0; i < INPUTS && !`PICKS_IN_A_CYCLE; i = i + 1) begin : freeing
     ends_in_time #(OUTPUTS, ROUNDS) frees (
       clk, rst, !in_ready[i], ~(TURNS[i*OUTPUTS +: OUTPUTS] | SINKS) | is_free
     );

@@ -12,7 +12,22 @@ const LARGER: [&str; 3] = [
     "topology: {kind: omega, size: 4}",
     "topology: {kind: crossbar, size: 3}",
 ];
-const ADAPTIVE: &str = "{topology: {kind: mesh, size: [2, 1]}, routing: adaptive, ordering: none}";
+pub const ADAPTIVE: &str =
+    "{topology: {kind: mesh, size: [2, 1]}, routing: adaptive, ordering: none}";
+
+/// Designs whose weights take 8 bits, each with the kind of block that counts them.
+pub const HEAVY: [(&str, &str); 2] = [
+    (
+        "{topology: {kind: ring, size: 2}, broadcast: true, \
+         router: {max_packet_length: 2, arbiter: weighted, weights: [63, 200]}}",
+        "weighted_arbiter",
+    ),
+    (
+        "{topology: {kind: mesh, size: [3, 1]}, routing: adaptive, ordering: none, \
+         router: {arbiter: weighted, weights: [1, 200, 1]}}",
+        "vc_allocator",
+    ),
+];
 
 /// Designs that between them hold every kind of block that has properties, each with the kinds
 /// for which it is here.
@@ -143,10 +158,11 @@ fn proves_whole(design: &str) -> Value {
     result
 }
 
-fn proves_delivery(design: &str) {
+fn proves_delivery(design: &str) -> Value {
     let result = proves_whole(design);
     assert!(result["proofs"].to_string().contains("arrives in the end"), "{design}");
     assert!(!result["limits"].to_string().contains("eventual delivery"), "{design}");
+    result
 }
 
 #[test]
@@ -181,14 +197,48 @@ fn every_beat_arrives_in_the_end() {
 #[test]
 #[ignore = "takes minutes"]
 fn every_beat_arrives_in_the_end_in_larger_networks() {
-    LARGER.into_iter().for_each(proves_delivery);
+    for design in LARGER {
+        proves_delivery(design);
+    }
 }
 
 #[test]
 fn an_adaptive_network_is_proved_end_to_end() {
-    let result = proves_whole(ADAPTIVE);
-    for claim in ["at most once", "earlier ones of its packet", "no switch loses a beat"] {
+    let result = proves_delivery(ADAPTIVE);
+    for claim in ["at most once", "earlier ones of its packet"] {
         assert!(result["proofs"].to_string().contains(claim), "{claim}");
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_beat_arrives_in_the_end_where_packets_pick_among_paths() {
+    for network in
+        ["{kind: benes, size: 4}", "{kind: mesh, size: [2, 2]}, flows: [{from: 0, to: 3}]"]
+    {
+        let design = format!("{{topology: {network}, routing: adaptive, ordering: none}}");
+        let result =
+            Project::new(&design).json(&format!("prove noc.yaml --only delivery {PATIENT}"));
+        assert!(result["proofs"].to_string().contains("arrives in the end"), "{design}");
+        assert!(!result["limits"].to_string().contains("eventual delivery"), "{design}");
+    }
+}
+
+#[test]
+fn delivery_is_not_claimed_where_adaptive_routes_form_a_cycle() {
+    let project =
+        Project::new("{topology: {kind: mesh, size: [2, 2]}, routing: adaptive, ordering: none}");
+    // The proofs would take minutes, but their properties are written first.
+    project.run("prove noc.yaml --only delivery --time-limit 1 -o proof").exited(1);
+    assert!(project.read("proof/2_delivery.v").contains("`define PICKS_IN_A_CYCLE 1"));
+}
+
+#[test]
+fn arbiters_are_proved_at_the_full_width_of_large_weights() {
+    for (design, kind) in HEAVY {
+        let result = Project::new(design).json(&format!("prove noc.yaml --only {kind} {PATIENT}"));
+        assert_eq!(result["proved"], true);
+        assert_eq!(result["proofs"][0]["parameters"]["BITS"], "8", "{design}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::prove::{BLOCKS, PATIENT};
+use crate::prove::{ADAPTIVE, BLOCKS, HEAVY, PATIENT};
 use crate::support::Project;
 
 /// A kind of block, its right text, the wrong text, and words of the claim that then fails.
@@ -178,6 +178,25 @@ fn a_bug_in_each_block_of_a_bus_is_refuted() {
 }
 
 #[test]
+fn an_arbiter_that_ignores_a_weights_highest_bit_is_refuted() {
+    let (design, kind) = HEAVY[0];
+    let right = "packets_q != weight_i[k*BITS +: BITS]";
+    let wrong = "packets_q[BITS-2:0] != weight_i[k*BITS +: BITS-1]";
+    let (project, proof) = failure(design, kind, kind, right, wrong);
+    check_refuted(&project, &proof, "as many packets in a row as its weight");
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn a_count_that_wraps_after_128_packets_is_refuted() {
+    for (design, kind) in HEAVY {
+        let (project, proof) =
+            failure(design, kind, kind, "reg [BITS-1:0] packets_q", "reg [BITS-2:0] packets_q");
+        check_refuted(&project, &proof, "nobody starves");
+    }
+}
+
+#[test]
 fn bugs_between_the_blocks_are_refuted_end_to_end() {
     let design = "{topology: {kind: mesh, size: [2, 1]}, data_width: 2}";
     for (ending, right, wrong, claim) in [
@@ -224,6 +243,13 @@ fn a_beat_that_nobody_sent_is_refuted() {
 fn an_input_that_starves_is_refuted_by_the_proof_of_delivery_alone() {
     let design = "{topology: {kind: crossbar, size: 2}, data_width: 2}";
     let (project, proof) = failure(design, "delivery", "_pair_arbiter", " & ~other_waits", "");
+    check_refuted(&project, &proof, "arrives in the end");
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn an_adaptive_channel_that_never_reopens_is_refuted_by_the_proof_of_delivery() {
+    let (project, proof) = failure(ADAPTIVE, "delivery", "_atomic_gate", " & ~drained_i", "");
     check_refuted(&project, &proof, "arrives in the end");
 }
 

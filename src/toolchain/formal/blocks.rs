@@ -49,7 +49,8 @@ pub fn task(used: &Used, hardware: &Hardware) -> Option<Task> {
     let macros = macros(block, &used.module, &parameters, &hardware.context);
     let properties = [&macros, PRELUDE, block.properties?].join("\n");
     let (kind, aliases, module) = (block.name, block.aliases, used.module.clone());
-    Some(Task { kind, aliases, is_hard: false, module, parameters, properties, cuts: Vec::new() })
+    let (covers, cuts) = (vec![module.clone()], Vec::new());
+    Some(Task { kind, aliases, is_hard: false, module, covers, parameters, properties, cuts })
 }
 
 fn narrowed(parameters: &BTreeMap<String, String>, block: &Block) -> Vec<(String, String)> {

@@ -48,6 +48,8 @@ struct Task {
     /// Such a proof may well run out of time, which is a failure only if it was asked for.
     is_hard: bool,
     module: String,
+    /// The modules that are gaps without it.
+    covers: Vec<String>,
     parameters: Vec<(String, String)>,
     /// Verilog, whose top module is `proof`.
     properties: String,
@@ -127,7 +129,7 @@ impl Prover<'_> {
         let scratch = Scratch::new()?;
         let folder = scratch.path();
         output::write(folder, "prove", self.rtl)?;
-        let (tasks, mut gaps, wiring) = self.tasks(folder)?;
+        let (tasks, mut gaps) = self.tasks(folder)?;
 
         let names = (1..).zip(&tasks).map(|(number, task)| format!("{number}_{}", task.kind));
         let names = names.collect_vec();
@@ -155,11 +157,12 @@ impl Prover<'_> {
                 kept.push(File::new(waves, checker.read(waves)?));
                 output::write(keep, "prove", &kept)?.warn();
             }
-            let Task { kind, module, parameters, is_hard, .. } = task;
+            let Task { kind, module, covers, parameters, is_hard, .. } = task;
             if is_hard && self.only.is_empty() && verdict == Verdict::TimedOut {
                 progress::say("note: that proof ran out of time; --time-limit allows more");
-                let uncovered = wiring.iter().filter(|_| kind == NETWORK);
-                gaps.extend(uncovered.map(|module| Gap::of_wiring(module, "it ran out of time")));
+                gaps.extend(
+                    covers.iter().map(|module| Gap::of_wiring(module, "it ran out of time")),
+                );
             } else {
                 proofs.push(Proof { module, parameters, kind, claims, verdict });
             }
@@ -175,13 +178,16 @@ impl Prover<'_> {
             "the full payload: it is narrowed to {} bits, so a fault in a higher bit is not seen",
             network::MARK_BITS
         );
+        let has_delivery =
+            proofs.iter().any(|it| it.kind == DELIVERY && it.verdict == Verdict::Proved);
         let others = [
             (true, "that sideband bits (tkeep, tuser) arrive unchanged"),
             (true, "that the route_error port is right"),
+            (!has_delivery, "eventual delivery: that a beat arrives in the end"),
             (
-                !proofs.iter().any(|it| it.kind == DELIVERY && it.verdict == Verdict::Proved)
-                    || switches::picks(&self.plans[0]),
-                "eventual delivery: that a beat arrives in the end",
+                has_delivery && switches::picks_in_a_cycle(&self.plans[0]),
+                "eventual delivery: the routes form a cycle of links, and only `check` shows that \
+                 outputs go on taking packets",
             ),
             (
                 self.hardware.blocks.iter().any(|(block, _)| !block.proved_up_to.is_empty()),
@@ -228,9 +234,8 @@ impl Prover<'_> {
         Ok(&[])
     }
 
-    /// Every module that the top one uses ends up in a task or in a gap. Also gives those that only
-    /// an end-to-end proof covers.
-    fn tasks(&self, folder: &Path) -> Result<(Vec<Task>, Vec<Gap>, Vec<String>)> {
+    /// Every module that the top one uses ends up in a task or in a gap.
+    fn tasks(&self, folder: &Path) -> Result<(Vec<Task>, Vec<Gap>)> {
         let (mut tasks, mut wiring, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
         let top = &self.hardware.top().name;
         let is_wiring =
@@ -251,7 +256,7 @@ impl Prover<'_> {
         let is_asked = |kind: &str| only.iter().any(|asked| asked == kind);
         let is_whole_asked = is_asked(NETWORK) || is_asked(DELIVERY);
         let whole = match self.plans {
-            [plan] if plan.network.name() == top => network::safety(plan, is_whole_asked),
+            [plan] if plan.network.name() == top => network::safety(plan, &wiring, is_whole_asked),
             _ => Err("it is not built for named endpoints".into()),
         };
         let whole = match whole {
@@ -264,7 +269,8 @@ impl Prover<'_> {
         let unasked =
             tasks.extract_if(.., |task| !only.is_empty() && !only.iter().any(|it| task.is(it)));
         let reason = "--only leaves it out";
-        gaps.extend(unasked.map(|task| Gap { module: task.module, reason: reason.into() }));
+        let uncovered = unasked.flat_map(|task| task.covers);
+        gaps.extend(uncovered.map(|module| Gap { module, reason: reason.into() }));
         match whole {
             Ok(task) => {
                 tasks.push(task);
@@ -280,6 +286,6 @@ impl Prover<'_> {
             }
             Err(obstacle) => gaps.extend(wiring.iter().map(|it| Gap::of_wiring(it, &obstacle))),
         }
-        Ok((tasks, gaps.into_iter().unique_by(|gap| gap.module.clone()).collect(), wiring))
+        Ok((tasks, gaps.into_iter().unique_by(|gap| gap.module.clone()).collect()))
     }
 }

@@ -76,18 +76,18 @@ fn pairs(network: &Network) -> Vec<Pair> {
         .collect()
 }
 
-/// The proof, or why there is none.
-pub fn safety(plan: &Plan, is_asked: bool) -> Result<Task, String> {
-    obstacle(plan, is_asked).map_or_else(|| Ok(task(plan, NETWORK)), Err)
+/// The proof, which covers the modules in `wiring`, or why there is none.
+pub fn safety(plan: &Plan, wiring: &[String], is_asked: bool) -> Result<Task, String> {
+    obstacle(plan, is_asked).map_or_else(|| Ok(task(plan, NETWORK, wiring.into())), Err)
 }
 
 /// The proof that beats arrive, which rests on that one, or why there is none.
 pub fn delivery(plan: &Plan, is_asked: bool) -> Result<Task, String> {
     switches::obstacle(plan, is_asked)
-        .map_or_else(|| Ok(task(plan, DELIVERY)), |why| Err(why.into()))
+        .map_or_else(|| Ok(task(plan, DELIVERY, Vec::new())), |why| Err(why.into()))
 }
 
-fn task(plan: &Plan, kind: &'static str) -> Task {
+fn task(plan: &Plan, kind: &'static str, covers: Vec<String>) -> Task {
     let (network, is_delivery) = (plan.network, kind == DELIVERY);
     let ports = StreamPorts::new(network);
     let mut pairs = pairs(network);
@@ -118,8 +118,10 @@ fn task(plan: &Plan, kind: &'static str) -> Task {
     }
     harness.switches = switches::gather(plan, harness.ends.iter().chain(&harness.sinks));
     let [picks, tables, delivery] = [harness.picks, harness.has_tables, is_delivery].map(u8::from);
+    let has_cycle = u8::from(switches::picks_in_a_cycle(plan));
     let properties = [
         &*format!("`define PICKS {picks}\n`define TABLES {tables}\n`define DELIVERY {delivery}\n"),
+        &format!("`define PICKS_IN_A_CYCLE {has_cycle}\n"),
         PRELUDE,
         include_str!("../../../sim/formal/network.v"),
         if is_delivery { include_str!("../../../sim/formal/delivery.v") } else { "" },
@@ -127,7 +129,7 @@ fn task(plan: &Plan, kind: &'static str) -> Task {
     ];
     let (module, properties) = (network.name().to_owned(), properties.join("\n"));
     let is_hard = is_delivery || harness.picks;
-    Task { kind, aliases: &[], is_hard, module, parameters: Vec::new(), properties, cuts }
+    Task { kind, aliases: &[], is_hard, module, covers, parameters: Vec::new(), properties, cuts }
 }
 
 fn obstacle(plan: &Plan, is_asked: bool) -> Option<String> {

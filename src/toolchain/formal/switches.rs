@@ -1,6 +1,10 @@
 //! Each switch as the end-to-end proofs see it: between the feeds and the drains of its links.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
+use petgraph::algo::toposort;
+use petgraph::graph::DiGraph;
 
 use crate::design::checked::Arbiter;
 use crate::hardware::Signal;
@@ -39,6 +43,18 @@ pub struct Switch {
 /// Whether packets pick their way.
 pub fn picks(plan: &Plan) -> bool {
     plan.classes.iter().any(|class| class.chooses())
+}
+
+/// Whether they do, and their turns lead from some link back to it. The lanes of a link then share an
+/// allocator, so each may wait for the others, and the argument of `delivery.v` would be circular.
+pub fn picks_in_a_cycle(plan: &Plan) -> bool {
+    picks(plan) && {
+        let mut turns = BTreeSet::new();
+        plan.network.verified.for_each_turn(|turn| {
+            turns.insert((turn.from.link.0, turn.to.link.0));
+        });
+        toposort(&DiGraph::<(), ()>::from_edges(turns), None).is_err()
+    }
 }
 
 fn has_buses(plan: &Plan) -> bool {
@@ -118,9 +134,12 @@ fn switch(plan: &Plan, feeds: &[&End], drains: &[&End]) -> Switch {
     let (inputs, outputs) = (lanes(feeds), lanes(drains));
     // Not the turns that are built: those that no route takes might close a cycle.
     let mut turns = vec![false; inputs.len() * outputs.len()];
+    // Where packets pick their way, a turn waits on every lane of its link.
+    let picks = picks(plan);
     plan.network.verified.for_each_turn(|turn| {
-        let place = |lanes: &[Lane], lane| lanes.iter().position(|it| *it == lane);
-        if let Some((from, to)) = place(&inputs, turn.from).zip(place(&outputs, turn.to)) {
+        let Some(from) = inputs.iter().position(|it| *it == turn.from) else { return };
+        let is_awaited = |lane: &Lane| *lane == turn.to || picks && lane.link == turn.to.link;
+        for to in outputs.iter().positions(is_awaited) {
             turns[from * outputs.len() + to] = true;
         }
     });
