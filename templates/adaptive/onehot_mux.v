@@ -8,11 +8,7 @@ module <{ style.prefix }>_onehot_mux #(
   output reg  [WIDTH-1:0]   data_o
 );
 
-  integer k;
-
-  always @* begin
-    data_o = {WIDTH{1'b0}};
-    for (k = 0; k < N; k = k + 1) data_o = data_o | (data_i[k*WIDTH +: WIDTH] & {WIDTH{select_i[k]}});
-  end
+<% let (one_hot, words, chosen) = ("select_i", "data_i", "data_o") -%>
+<% include "router/and_or.v" %>
 
 endmodule

@@ -47,12 +47,6 @@ module <{ style.prefix }>_channel_arbiter #(
     else {offer_o, later_q} <= {next_valid_i, later_d};
   end
 
-  always @* begin : select
-    integer k;
-    reg [WIDTH-1:0] flit;
-    flit = flit_i[WIDTH-1:0];
-    for (k = 1; k < N; k = k + 1) if (valid_o[k]) flit = flit_i[k*WIDTH +: WIDTH];
-    flit_o = flit;
-  end
+<% include "router/channel_select.v" %>
 
 endmodule

@@ -14,15 +14,9 @@ module <{ style.prefix }>_channel_mux #(
   output reg  [WIDTH-1:0]          flit_o
 );
 
-  // Bit k tells whether any bit below k is set.
-  function [CHANNELS-1:0] any_below(input [CHANNELS-1:0] bits);
-    integer step;
-    begin
-      any_below = bits << 1;
-      for (step = 1; step < CHANNELS - 1; step = step * 2)
-        any_below = any_below | (any_below << step);
-    end
-  endfunction
+  localparam N = CHANNELS;
+
+<% include "router/any_below.v" %>
 
   reg [CHANNELS-1:0] later_q;  // the channels above the one that sent last
 
@@ -38,12 +32,6 @@ module <{ style.prefix }>_channel_mux #(
     else if (|able) later_q <= later_d;
   end
 
-  always @* begin : select
-    integer k;
-    reg [WIDTH-1:0] flit;
-    flit = flit_i[WIDTH-1:0];
-    for (k = 1; k < CHANNELS; k = k + 1) if (valid_o[k]) flit = flit_i[k*WIDTH +: WIDTH];
-    flit_o = flit;
-  end
+<% include "router/channel_select.v" %>
 
 endmodule
