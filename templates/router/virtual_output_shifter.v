@@ -23,9 +23,16 @@ module <{ style.prefix }>_virtual_output_shifter #(
   localparam DEPTH = <{ depth }>;
   localparam DELAYS = DEPTH - 1;
   localparam TAPS = ROUTES + DELAYS;
+  localparam PAIRS = (TAPS + 1) / 2;
 
-  reg [WIDTH-1:0] entry_q;      // the first stage of every queue, and of the delay line
-  reg [TAPS-1:0] tap_d, tap_q;  // one-hot: where the head of the chosen queue is
+  reg [WIDTH-1:0] entry_q;  // the first stage of every queue, and of the delay line
+
+  // Where the head of the chosen queue is. It is stored as the read mux stores its own select, so
+  // that synthesis merges the two.
+  reg [TAPS-1:0] tap_d;  // one-hot
+  reg [PAIRS-1:0] pair_d, pair_q;
+  reg odd_d, odd_q;
+  wire [TAPS-1:0] tap;
 
   reg [ROUTES-1:0] offer_q;
 
@@ -49,12 +56,16 @@ module <{ style.prefix }>_virtual_output_shifter #(
 
   <{ style.prefix }>_mux #(.N(TAPS), .WIDTH(WIDTH), .HEADER(1)) read (
     .clk_i(clk_i), .<{ style.reset }>(<{ style.reset }>),
-    .grant_i(tap_q), .free_i(1'b1), .winner_i(tap_d),
+    .grant_i(tap), .free_i(1'b1), .winner_i(tap_d),
     .flit_i({delayed, ends}), .flit_o(flit_o)
   );
 
   genvar r, s;
   generate
+    for (s = 0; s < TAPS; s = s + 1) begin : decode
+      assign tap[s] = pair_q[s/2] & (s % 2 == 1 ? odd_q : ~odd_q | (s == TAPS - 1));
+    end
+
     for (s = 1; s < DELAYS; s = s + 1) begin : delay
       reg [WIDTH-1:0] flit_q;
 
@@ -94,21 +105,30 @@ module <{ style.prefix }>_virtual_output_shifter #(
   always @* begin : find_head
     integer k;
     reg [DEPTH-1:0] held;
-    reg [TAPS-1:0] tap;
+    reg [TAPS-1:0] head;
     held = {DEPTH{1'b0}};
     for (k = 0; k < ROUTES; k = k + 1) begin
       held = held | (next_held[k*DEPTH +: DEPTH] & {DEPTH{next_turn[k]}});
-      tap[k] = next_held[k*DEPTH+DELAYS] & next_turn[k];
+      head[k] = next_held[k*DEPTH+DELAYS] & next_turn[k];
     end
-    for (k = 0; k < DELAYS; k = k + 1) tap[ROUTES+k] = held[k] & ~|(held >> (k + 1));
-    tap_d = tap;
+    // A head that is in no later stage must be in the first.
+    {held[DELAYS], held[0]} = {|head[ROUTES-1:0], |next_request_o};
+    for (k = 0; k < DELAYS; k = k + 1) head[ROUTES+k] = held[k] & ~|(held >> (k + 1));
+    tap_d = head;
+  end
+
+  always @* begin : encode
+    integer k;
+    {pair_d, odd_d} = {(PAIRS + 1){1'b0}};
+    for (k = 0; k < TAPS; k = k + 1) pair_d[k/2] = pair_d[k/2] | tap_d[k];
+    for (k = 1; k < TAPS; k = k + 2) odd_d = odd_d | tap_d[k];
   end
 
   always @(posedge clk_i) if (ready_o) entry_q <= flit_i;
 
   always @(<{ style.edge }>) begin
-    if (<{ style.in_reset }>) {offer_q, request_o, tap_q} <= {(2 * ROUTES + TAPS){1'b0}};
-    else {offer_q, request_o, tap_q} <= {next_offer, next_request_o, tap_d};
+    if (<{ style.in_reset }>) {offer_q, request_o, pair_q, odd_q} <= {(2 * ROUTES + PAIRS + 1){1'b0}};
+    else {offer_q, request_o, pair_q, odd_q} <= {next_offer, next_request_o, pair_d, odd_d};
   end
 
 endmodule
