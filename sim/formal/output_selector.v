@@ -17,15 +17,16 @@ module proof #(`PARAMETERS) (input wire clk, done, input wire [N-1:0] any_usable
   );
 
   wire goes_on = taken ? !done : has_begun;
+  wire is_busy = ATOMIC ? taken || has_begun : goes_on;
   always @(posedge clk) if (!rst) has_begun <= goes_on;
   past #(2 * N) waiting (clk, rst, {taken ? {N{1'b0}} : request & usable, usable}, {asked, offered});
 
   at_most_one #("it asks for one port at a time", N) one (clk, rst, request);
   holds #("a new packet asks for a port with an open channel, if there is one")
-    asks (clk, rst, goes_on || (!(request & ~(usable | escape)) && |request == |(usable | escape)));
+    asks (clk, rst, is_busy || (!(request & ~(usable | escape)) && |request == |(usable | escape)));
   holds #("it asks for an escape lane only if there is no other")
     escapes_last (clk, rst, !usable || !(request & ~usable));
-  holds #("nothing asks within a packet") keeps (clk, rst, !(goes_on && request) && in_packet == has_begun);
+  holds #("nothing asks within a packet") keeps (clk, rst, !(is_busy && request) && in_packet == has_begun);
   holds #("a waiting packet keeps its preference")
     prefers (clk, rst, goes_on || !(asked & usable) || !(request & offered & ~asked));
   happens #("a longer packet ends on the highest port") ends (clk, rst, has_begun && taken[N-1] && done);

@@ -94,7 +94,7 @@ blocks! {
     PACKET_QUEUE "packet_queue": "router/packet_queue.v", inside [OCCUPANCY, QUEUE], proof "queue.v";
     VIRTUAL_OUTPUT_QUEUE "virtual_output_queue": virtual_output_queue, inside [ARBITER, OCCUPANCY], proof "virtual_output_queue.v";
     VIRTUAL_OUTPUT_SHIFTER "virtual_output_shifter" or "virtual_output_queue" or "ledger": virtual_output_shifter, inside [ARBITER, MUX], proof "virtual_output_queue.v";
-    SHARED_BUFFER "shared_buffer" or "pool" or "queue": "router/shared_buffer.v", inside [FIFO, MUX], proof "shared_buffer.v", up to [N = 3, WAYS = 3, DEPTH = 1, ROUTES = 1];
+    SHARED_BUFFER "shared_buffer" or "pool" or "queue": "router/shared_buffer.v", inside [FIFO, MUX, ONEHOT_MUX], proof "shared_buffer.v", up to [N = 3, WAYS = 3, DEPTH = 1, ROUTES = 1];
     REPLICATOR "replicator": replicator, proof "replicator.v";
 
     // A router's outputs.
@@ -138,8 +138,9 @@ blocks! {
     OUTPUT_SELECTOR "output_selector" or "chooser": "adaptive/output_selector.v", proof "output_selector.v";
     VC_ALLOCATOR "vc_allocator" or "prompt_arbiter": vc_allocator, proof "vc_allocator.v" [BITS = 1], up to [N = 5];
     ONEHOT_MUX "onehot_mux" or "select": "adaptive/onehot_mux.v", proof "onehot_mux.v";
-    LINK_SCHEDULER "link_scheduler": "adaptive/link_scheduler.v", proof "link_scheduler.v", up to [N = 3];
+    LINK_SCHEDULER "link_scheduler": "adaptive/link_scheduler.v", inside [ONEHOT_MUX], proof "link_scheduler.v", up to [N = 3];
     ATOMIC_GATE "atomic_gate" or "one_packet": "adaptive/atomic_gate.v", proof "atomic_gate.v";
+    ATOMIC_QUEUE "atomic_queue": "adaptive/atomic_queue.v", inside [ATOMIC_GATE, QUEUE], proof "atomic_queue.v";
     ADAPTIVE_LINK_STAGES "adaptive_link_stages": "adaptive/adaptive_link_stages.v", inside [ATOMIC_GATE, LINK_STAGES], proof "link_stages.v";
     ADAPTIVE_CREDIT_LINK "adaptive_credit_link": adaptive_credit_link, inside [ATOMIC_GATE, CREDIT_LINK], proof "credit_link.v";
     PRNG "prng" or "dice": "adaptive/prng.v", proof "prng.v";

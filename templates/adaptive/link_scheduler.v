@@ -29,11 +29,11 @@ module <{ style.prefix }>_link_scheduler #(
   localparam [0:0] IS_SHARED = N > 1;  // a lone input keeps the grant for its whole packet
 
   reg [CHANNELS-1:0] turn_q;  // the granted packet's channel, or those that a head flit picks from
-  reg [CHANNELS-1:0] owned_q;
+  reg [CHANNELS-1:0] vacant_q;  // no packet owns these
   reg was_asked_q;
-  reg [N-1:0] resumer;
 
   wire [CHANNELS*N-1:0] owners;
+  wire [N-1:0] resumer;
   wire [CHANNELS-1:0] going, able, resumed;
 
   genvar c;
@@ -43,9 +43,9 @@ module <{ style.prefix }>_link_scheduler #(
 
       reg [N-1:0] owner_q;
       wire [N-1:0] wanted = wanted_i[c*N +: N];
-      wire has_flit = owned_q[c] & |(owner_q & wanted);
+      wire has_flit = ~vacant_q[c] & |(owner_q & wanted);
 
-      always @(posedge clk_i) if (!owned_q[c]) owner_q <= grant_o;
+      always @(posedge clk_i) if (vacant_q[c]) owner_q <= grant_o;
 
       assign owners[c*N +: N] = owner_q;
       assign going[c] = clear_o[c] & |(grant_o & wanted);
@@ -58,30 +58,28 @@ module <{ style.prefix }>_link_scheduler #(
 
   wire goes_on = |going & ~last_i;
   // A packet that stalls keeps the grant until another could use it.
-  wire waits = |(turn_q & owned_q) & ~|going & ~|able & ~was_asked_q;
+  wire waits = |(turn_q & ~vacant_q) & ~|going & ~|able & ~was_asked_q;
+  // The same as free_o wherever it is read, but sooner.
+  wire begins = SURE != 0 ? free_o : ~|able;
 
   assign clear_o = turn_q & ready_i;
-  assign open_o = ready_i & (~owned_q | (turn_q & ~ATOMIC & {CHANNELS{last_i}}));
+  assign open_o = ready_i & (vacant_q | (turn_q & ~ATOMIC & {CHANNELS{last_i}}));
   assign free_o = ~|able & ~waits & ~(SURE != 0 ? |going : goes_on);
 
-  always @* begin : resume
-    integer k;
-    reg [N-1:0] owner;
-    owner = {N{1'b0}};
-    for (k = 0; k < CHANNELS; k = k + 1) owner = owner | (owners[k*N +: N] & {N{resumed[k]}});
-    resumer = owner;
-  end
+  <{ style.prefix }>_onehot_mux #(.N(CHANNELS), .WIDTH(N)) resume (
+    .select_i(resumed), .data_i(owners), .data_o(resumer)
+  );
 
   always @(<{ style.edge }>) begin
     if (<{ style.in_reset }>) begin
       grant_o <= {N{1'b0}};
       turn_q <= {CHANNELS{1'b0}};
-      owned_q <= {CHANNELS{1'b0}};
+      vacant_q <= {CHANNELS{1'b1}};
       was_asked_q <= 1'b0;
     end else begin
-      if (!goes_on && !waits) grant_o <= resumer | (winner_i & {N{SURE != 0 ? free_o : ~|able}});
-      if (!waits) turn_q <= goes_on ? valid_o : free_o ? open_o : resumed;
-      owned_q <= (owned_q & ~valid_o) | (valid_o & {CHANNELS{~last_i}});
+      if (!goes_on && !waits) grant_o <= resumer | (winner_i & {N{begins}});
+      if (!waits) turn_q <= goes_on ? valid_o : resumed | (open_o & {CHANNELS{begins}});
+      vacant_q <= (vacant_q & ~valid_o) | (valid_o & {CHANNELS{last_i}});
       was_asked_q <= IS_SHARED & |request_i;
     end
   end

@@ -5,7 +5,8 @@
 // rotates after each packet, to spread the load, and is frozen while one waits, so that none starves.
 module <{ style.prefix }>_output_selector #(
   parameter N = 2,
-  parameter ONE_PORT = 0  // no route offers two ports, so they need not be compared
+  parameter ONE_PORT = 0,  // no route offers two ports, so they need not be compared
+  parameter ATOMIC = 0     // no head flit follows a tail at once, and the tail's route may still show
 ) (
   input  wire         clk_i,
   input  wire         <{ style.reset }>,
@@ -48,7 +49,7 @@ module <{ style.prefix }>_output_selector #(
     end
   endgenerate
 
-  assign request_o = best & {N{~in_packet_d}};
+  assign request_o = best & {N{ATOMIC != 0 ? ~|taken_i & ~in_packet_o : ~in_packet_d}};
 
   always @(<{ style.edge }>) begin
     if (<{ style.in_reset }>) begin

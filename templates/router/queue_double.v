@@ -5,10 +5,12 @@
   reg [ROUTES-1:0] spare_request_q;
   reg [HEADER-1:0] header_q, spare_header_q;
 
-  // The flit behind the head is the spare, or else the one coming in.
-  wire advance = take_i | ~valid_q;
+  // The flit behind the head is the spare, or else the one coming in. A lone route is always set,
+  // so it only tells that there is a flit.
+  wire advance = take_i | ~(ROUTES > 1 ? valid_q : request_o[0]);
   wire has_second = valid_i | ~ready_o;
-  wire [ROUTES-1:0] second_request = new_request | (spare_request_q & {ROUTES{~ready_o}});
+  wire [ROUTES-1:0] second_request =
+      ROUTES > 1 ? new_request | (spare_request_q & {ROUTES{~ready_o}}) : {ROUTES{has_second}};
 
   // AND-OR in place of `?:`, from which synthesis would infer larger and slower clock enables.
   assign next_request_o = (second_request & {ROUTES{advance}}) | (request_o & {ROUTES{~advance}});

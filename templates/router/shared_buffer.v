@@ -42,11 +42,11 @@ module <{ style.prefix }>_shared_buffer #(
       reg [ROUTES-1:0] request_q;
       reg [BODY-1:0] body_q;
       reg [WAYS-1:0] tail_q;  // one-hot: the bank that it got last
-      reg [ENTRY-1:0] stored;
 
       wire [WAYS-1:0] open, available, got, filled, front;
       wire [WAYS*WAYS-1:0] older;  // bit v of row w: it got bank v before bank w
       wire [WAYS*ENTRY-1:0] seconds;
+      wire [ENTRY-1:0] stored;
       wire [WAYS-1:0] wanted = lowest_way(available) & {WAYS{~|open}};
       wire advance = take_i[k] | ~busy_q;
       wire backlog = |filled;
@@ -89,13 +89,9 @@ module <{ style.prefix }>_shared_buffer #(
         end
       end
 
-      always @* begin : read
-        integer n;
-        reg [ENTRY-1:0] entry;
-        entry = {ENTRY{1'b0}};
-        for (n = 0; n < WAYS; n = n + 1) entry = entry | (seconds[n*ENTRY +: ENTRY] & {ENTRY{front[n]}});
-        stored = entry;
-      end
+      <{ style.prefix }>_onehot_mux #(.N(WAYS), .WIDTH(ENTRY)) read (
+        .select_i(front), .data_i(seconds), .data_o(stored)
+      );
 
       always @(posedge clk_i) if (advance) body_q <= second[BODY-1:0];
 

@@ -63,7 +63,8 @@ pub const BLOCKS: &[(&str, &str)] = &[
     (
         "{topology: {kind: mesh, size: [2, 2]}, routing: adaptive, ordering: none, \
          link: {pipeline: 1}}",
-        "output_selector,vc_allocator,onehot_mux,link_scheduler,atomic_gate,adaptive_link_stages",
+        "output_selector,vc_allocator,onehot_mux,link_scheduler,atomic_gate,atomic_queue,\
+         adaptive_link_stages",
     ),
     (
         "{topology: {kind: mesh, size: [2, 2]}, routing: adaptive, ordering: none, \

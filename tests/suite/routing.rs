@@ -77,6 +77,8 @@ fn adaptive_routing_works_with_the_other_options() {
         "router: {switching: cut_through, max_packet_length: 3, buffer_depth: 5}",
         "router: {switching: store_and_forward, max_packet_length: 4, buffer_depth: 4}",
         "router: {queuing: shared}",
+        // The sideband differs from flit to flit, so it is no part of the header that is stored once.
+        "router: {buffer_depth: 3}, sideband: {user_width: 3}",
     ] {
         let keys = format!("routing: adaptive, {keys}");
         assert_survives_a_storm(&unordered("mesh, size: [3, 2]", &keys));
@@ -146,7 +148,10 @@ fn edit(project: &Project, file: &str, from: &str, to: &str) {
 
 #[test]
 fn without_probes_packets_are_told_apart_by_a_payload_of_one_bit() {
-    let design = unordered("line, size: 4", "data_width: 1, router: {virtual_channels: 2}");
+    let design = unordered(
+        "line, size: 4",
+        "data_width: 1, technology: cells, router: {virtual_channels: 2}",
+    );
     let project = Project::generated(&design);
     edit(&project, "out/tb/noc_tb.v", "`ifndef NO_PROBES", "`ifdef NEVER");
     edit(&project, "out/tb/noc_tb_paths.v", "ENABLED = 1'b1", "ENABLED = 1'b0");

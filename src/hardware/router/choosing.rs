@@ -7,15 +7,15 @@ use itertools::Itertools;
 
 use super::{Router, each, net};
 use crate::design::checked::Arbiter;
-use crate::hardware::blocks::{LINK_SCHEDULER, ONEHOT_MUX, OUTPUT_SELECTOR, VC_ALLOCATOR};
+use crate::hardware::blocks::{LINK_SCHEDULER, OUTPUT_SELECTOR, VC_ALLOCATOR};
 use crate::hardware::graph::Signal;
 use crate::hardware::plan::{InputLane, Join, OutputLane, Port, Route};
 use crate::network::route::{Decision, Expr};
 
 /// For each target, whether the route of the flit at the head of a queue offers it.
-fn offered(lane: &InputLane, route: &str) -> Vec<Signal> {
+fn offered(lane: &InputLane, route: &Signal) -> Vec<Signal> {
     let Route::AnyOf { bits, .. } = &lane.route else { return Vec::new() };
-    bits.iter().map(|&bit| net(&lane.name, route, lane.route_width()).bit(bit)).collect()
+    bits.iter().map(|&bit| route.bit(bit)).collect()
 }
 
 impl Router<'_> {
@@ -40,8 +40,9 @@ impl Router<'_> {
     pub(super) fn selector(&mut self, index: usize) {
         let (class, channels) = (self.class, self.plan.network.netlist().channels);
         let lane = &class.input_lanes[index];
-        let (name, [now, next]) =
-            (&lane.name, ["head_route", "next_route"].map(|it| offered(lane, it)));
+        let name = &lane.name;
+        let [now, next] = ["head_route", "next_route"]
+            .map(|it| offered(lane, &net(name, it, lane.route_width())));
         if now.is_empty() {
             return;
         }
@@ -57,6 +58,10 @@ impl Router<'_> {
         self.module.assign(&self.requests[index][1], Signal::pack(next.iter()));
         let Some(&(first_port, _)) = ports.first() else { return };
 
+        // Whether the flit leaves is known late, and the selector looks at that last.
+        let is_atomic = self.plan.is_atomic(class, lane);
+        let early = net(name, "early_route", lane.route_width() + self.stored_level_bits(lane));
+        let next = if is_atomic { offered(lane, &early) } else { next };
         let [usable, escape] = [false, true].map(|is_escape| {
             Signal::pack(ports.iter().map(|(_, positions)| {
                 let lanes = positions.iter().map(|&at| (at, &class.output_lanes[lane.targets[at]]));
@@ -72,7 +77,11 @@ impl Router<'_> {
             }))
         }));
         let last = net(name, "head_last", 1);
-        let parameters = [("N", ports.len()), ("ONE_PORT", self.offers_one_port().into())];
+        let parameters = [
+            ("N", ports.len()),
+            ("ONE_PORT", self.offers_one_port().into()),
+            ("ATOMIC", is_atomic.into()),
+        ];
         let ports = [
             ("usable_i", usable),
             ("escape_i", escape),
@@ -157,10 +166,10 @@ impl Router<'_> {
         ];
         self.module.add(scheduler, ports);
 
-        let mut heads = sources.iter().map(|&it| self.flit_from(it, 0, port.fields)).collect_vec();
-        if sources.len() == 1 {
+        if let [source] = sources[..] {
+            let head = self.flit_from(source, 0, port.fields);
             self.module.assign(winner, asking);
-            return self.module.assign(flit, heads.remove(0));
+            return self.module.assign(flit, head);
         }
         let asking = match whole.is_ranked {
             true => self.highest(&whole, asking, [free, winner.clone()]),
@@ -177,10 +186,7 @@ impl Router<'_> {
         let (parameters, ports) =
             (&parameters[..1 + is_weighted], ports.into_iter().take(3 + is_weighted));
         self.module.instantiate(&VC_ALLOCATOR, format!("{name}_arbiter"), parameters, ports);
-
-        let parameters = [("N", sources.len()), ("WIDTH", flit.width())];
-        let ports = [("select_i", grant), ("data_i", Signal::pack(heads)), ("data_o", flit)];
-        self.module.instantiate(&ONEHOT_MUX, format!("{name}_mux"), &parameters, ports);
+        self.chosen_mux(port, &sources, &grant, flit);
     }
 
     /// Whether an input lane's routes offer all the lanes of a port, or none. It then has no need
@@ -219,9 +225,7 @@ impl Router<'_> {
         // Even a lone input must hold its grant in a register.
         let join = Some(self.plan.join(lane)).filter(|&it| it != Join::Direct);
         self.arbiter(index, join.unwrap_or(Join::Many), [asking.clone(), asking], done);
-        let heads = lane.sources.iter().map(|&(from, _)| self.flit_from(from, 0, port.fields));
-        let heads = heads.collect();
-        self.mux(index, self.plan.join(lane), heads, flit);
+        self.owners_flit(port, index, flit);
     }
 }
 

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::{Router, handshake, net};
 use crate::design::checked::{Queuing, Switching};
 use crate::hardware::blocks::{
-    ATOMIC_GATE, OPEN_QUEUE, PACKET_QUEUE, QUEUE, SHALLOW_QUEUE, VIRTUAL_OUTPUT_QUEUE,
-    VIRTUAL_OUTPUT_SHIFTER,
+    ATOMIC_GATE, ATOMIC_QUEUE, OPEN_QUEUE, PACKET_QUEUE, QUEUE, SHALLOW_QUEUE,
+    VIRTUAL_OUTPUT_QUEUE, VIRTUAL_OUTPUT_SHIFTER,
 };
 use crate::hardware::graph::Signal;
 use crate::hardware::plan::{FieldSet, InputLane, Plan, Port, RouterClass};
@@ -74,7 +74,9 @@ impl Router<'_> {
             // The sender must then know when to stop, so an adaptive channel's gate is at its end.
             stream.ready = net(&lane.name, "room", 1);
             self.module.assign(handshake(port, index, "credit_o"), self.pop(index));
-        } else if self.plan.network.netlist().channels.is_adaptive(lane.channel) {
+        } else if self.plan.network.netlist().channels.is_adaptive(lane.channel)
+            && !self.plan.is_atomic(class, lane)
+        {
             self.gate(port, lane, &mut stream);
         }
         self.multicast(port, lane, &mut stream);
@@ -194,16 +196,26 @@ impl Router<'_> {
         let name = format!("{name}_queue");
         let (width, routes) =
             (("WIDTH", entry.width()), ("ROUTES", request.width() / take.width()));
-        let port = &self.class.inputs[self.class.input_lanes[index].port];
+        let lane = &self.class.input_lanes[index];
+        let (port, is_atomic) =
+            (&self.class.inputs[lane.port], self.plan.is_atomic(self.class, lane));
         let block = match self.options.switching {
+            Switching::Wormhole if is_atomic => &ATOMIC_QUEUE,
             Switching::Wormhole if port.is_shallow => &SHALLOW_QUEUE,
             Switching::Wormhole if self.is_open[index] => &OPEN_QUEUE,
             Switching::Wormhole => &QUEUE,
             _ => &PACKET_QUEUE,
         };
-        let parameters = [width, ("HEADER", self.plan.steering_width(fields)), routes];
+        let header = match is_atomic {
+            true => self.plan.packet_header_width(fields),
+            false => self.plan.steering_width(fields),
+        };
+        let parameters = [width, ("HEADER", header), routes];
         let mut queue = self.module.block(block, name, &parameters);
         queue.copies = take.width();
+        if is_atomic {
+            queue.connect("early_route_o", &net(&lane.name, "early_route", request.width()));
+        }
         let ports = [
             ("valid_i", stream.valid),
             ("route_i", stream.route),

@@ -9,7 +9,7 @@ use crate::hardware::plan::{InputLane, OutputLane};
 
 impl Router<'_> {
     /// The bits of the level that a lane stores for an arbiter. It has none if they never change.
-    fn stored_level_bits(&self, lane: &InputLane) -> usize {
+    pub(super) fn stored_level_bits(&self, lane: &InputLane) -> usize {
         let is_read = lane.targets.iter().any(|&it| self.class.output_lanes[it].is_ranked);
         let field = self.plan.header.level().filter(|&it| is_read && lane.stored.contains(it));
         field.map_or(0, |it| self.plan.header.fields[it].width)

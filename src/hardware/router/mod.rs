@@ -1,6 +1,7 @@
 //! The module of one class of switches: a router, or a circuit switch with the same ports.
 
 mod bufferless;
+mod chains;
 mod choosing;
 mod circuit;
 mod decoder;

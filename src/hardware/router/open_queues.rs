@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use super::{Router, net};
+use super::{Router, chains, net};
 use crate::design::Technology;
 use crate::design::checked::{Queuing, Switching};
 use crate::hardware::graph::Signal;
@@ -21,18 +21,24 @@ pub(super) fn choose(plan: &Plan, class: &RouterClass) -> Vec<bool> {
         Technology::Cells => return is_open,
     };
     let queues = (design.buffer_depth, design.options.switching, design.options.queuing);
-    if queues != (2, Switching::Wormhole, Queuing::Input)
-        || class.chooses()
-        || class.buses.is_some()
-    {
+    if queues != (2, Switching::Wormhole, Queuing::Input) || class.buses.is_some() {
         return is_open;
+    }
+    let may_open = |index: usize| {
+        let lane = &class.input_lanes[index];
+        lane.stored.data_width() > 0
+            && !class.inputs[lane.port].is_shallow
+            && !plan.is_atomic(class, lane)
+    };
+    if class.chooses() {
+        return chains::choose_open(plan, class, may_open);
     }
     let mut legs = class.output_lanes.iter().map(|lane| lane.sources.len()).collect_vec();
     // The lanes with the fewest targets use up the fewest legs.
     for (index, lane) in class.input_lanes.iter().enumerate().sorted_by_key(|it| it.1.targets.len())
     {
         let fits = lane.targets.iter().all(|&to| spare.contains(&legs[to]));
-        if fits && lane.stored.data_width() > 0 && !class.inputs[lane.port].is_shallow {
+        if fits && may_open(index) {
             lane.targets.iter().for_each(|&to| legs[to] += 1);
             is_open[index] = true;
         }
@@ -102,7 +108,7 @@ impl Router<'_> {
     }
 
     /// One register of an input lane's queue, as a flit for an output lane.
-    fn register(&self, source: usize, which: &str, output: usize) -> Signal {
+    pub(super) fn register(&self, source: usize, which: &str, output: usize) -> Signal {
         let lane = &self.class.input_lanes[source];
         let stored = net(&lane.name, &format!("queue_{which}"), self.plan.flit_width(lane.stored));
         let header = lane.stored.iter().map(|field| &self.plan.header.fields[field]);

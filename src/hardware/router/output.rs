@@ -64,6 +64,16 @@ impl Router<'_> {
             true => self.valid_ahead(index, done),
             false => self.module.assign(net(name, "valid", 1), (grant & wanted).any_set()),
         }
+        self.owners_flit(port, index, flit);
+    }
+
+    /// Drives `flit` with the head flit of an output lane's owner.
+    pub(super) fn owners_flit(&mut self, port: &Port, index: usize, flit: Signal) {
+        let lane = &self.class.output_lanes[index];
+        let sources: Vec<_> = lane.sources.iter().map(|it| it.0).collect();
+        if self.class.chooses() && sources.iter().any(|&it| self.is_open[it]) {
+            return self.chosen_mux(port, &sources, &self.grants[index].clone(), flit);
+        }
         if let Some(owners) = self.flit_from_registers(index) {
             return self.module.assign(flit, owners);
         }
