@@ -235,6 +235,17 @@ fn delivery_is_not_claimed_where_adaptive_routes_form_a_cycle() {
 }
 
 #[test]
+#[ignore = "takes a minute"]
+fn the_report_says_what_is_left_of_delivery_where_routes_form_a_cycle() {
+    let ring = "{topology: {kind: ring, size: 3, one_way: true}, ordering: none, loopback: false, \
+                router: {buffer_depth: 1, virtual_channels: 2}}";
+    let result = Project::new(ring).json(&format!("prove noc.yaml --only delivery {PATIENT}"));
+    let proofs = result["proofs"].to_string();
+    assert!(proofs.contains("no switch loses a beat") && !proofs.contains("arrives in the end"));
+    assert!(result["limits"].to_string().contains("eventual delivery: the routes form a cycle"));
+}
+
+#[test]
 fn arbiters_are_proved_at_the_full_width_of_large_weights() {
     for (design, kind) in HEAVY {
         let result = Project::new(design).json(&format!("prove noc.yaml --only {kind} {PATIENT}"));
