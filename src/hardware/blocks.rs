@@ -103,6 +103,7 @@ blocks! {
     PRIORITY_ARBITER "priority_arbiter": "router/priority_arbiter.v", inside [ARBITER], proof "arbiter.v" [BITS = 1];
     WEIGHTED_ARBITER "weighted_arbiter": "router/weighted_arbiter.v", inside [ARBITER], proof "arbiter.v";
     MUX "mux": "router/mux.v", proof "mux.v";
+    SWAPPED_MUX "swapped_mux" or "mux": "router/swapped_mux.v", proof "mux.v";
     SWITCH_OUTPUT "switch_output": "router/switch_output.v", inside [ARBITER, MUX], proof "switch_output.v";
     BUSES "buses": buses, proof "buses.v";
     BUS_LOCKS "bus_locks": "router/bus_locks.v", proof "bus_locks.v";

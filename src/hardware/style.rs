@@ -22,6 +22,8 @@ pub struct Style {
     /// The events of a block of registers that are reset.
     pub edge: &'static str,
     pub technology: Technology,
+    /// Whether the control registers of queues and arbiters do without enable and reset pins.
+    pub has_plain_flops: bool,
 }
 
 impl Style {
@@ -38,6 +40,7 @@ impl Style {
             in_reset,
             edge,
             technology: design.given.technology,
+            has_plain_flops: false,
         }
     }
 

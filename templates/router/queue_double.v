@@ -12,7 +12,24 @@
   wire [ROUTES-1:0] second_request =
       ROUTES > 1 ? new_request | (spare_request_q & {ROUTES{~ready_o}}) : {ROUTES{has_second}};
 
-  // AND-OR in place of `?:`, from which synthesis would infer larger and slower clock enables.
+<% if style.has_plain_flops %>  // The enables and the reset of these registers are AND-OR logic. An FPGA shares those pins among a
+  // block's flip-flops, so a few with pins of their own would be placed far from their logic.
+  wire clear = <{ style.in_reset }>;
+  wire [HEADER-1:0] second_header =
+      (new_header & {HEADER{ready_o}}) | (spare_header_q & {HEADER{~ready_o}});
+
+  assign next_request_o =
+      ((second_request & {ROUTES{advance}}) | (request_o & {ROUTES{~advance}})) & {ROUTES{~clear}};
+
+  always @(posedge clk_i) begin
+    valid_q <= (has_second | ~advance) & ~clear;
+    ready_o <= advance | ~has_second | clear;
+    request_o <= next_request_o;
+    spare_request_q <= second_request;
+    spare_header_q <= second_header;
+    header_q <= (second_header & {HEADER{advance}}) | (header_q & {HEADER{~advance}});
+  end
+<%- else %>  // AND-OR in place of `?:`, from which synthesis would infer larger and slower clock enables.
   assign next_request_o = (second_request & {ROUTES{advance}}) | (request_o & {ROUTES{~advance}});
 
   always @(<{ style.edge }>) begin
@@ -32,6 +49,7 @@
     if (ready_o) spare_header_q <= new_header;
     if (advance) header_q <= ready_o ? new_header : spare_header_q;
   end
+<%- endif %>
 
   // A body is written to newer_q, and moves to older_q if it stalls at the head. So the high-fanout
   // clock enables come from registers, and not from the late-arriving take_i.

@@ -55,6 +55,7 @@ pub const BLOCKS: &[(&str, &str)] = &[
     ),
     ("topology: {kind: bus, size: 3}", "bus_locks"),
     ("{topology: {kind: crossbar, size: 2}, technology: lut6}", "open_queue"),
+    ("{topology: {kind: crossbar, size: [8, 5]}, technology: lut6, data_width: 2}", "swapped_mux"),
     ("{topology: {kind: crossbar, size: 2}, router: {shallow_sources: [0]}}", "shallow_queue"),
     (
         "{topology: {kind: ring, size: 6}, link: {pipeline: 1}, router: {buffer_depth: 1}}",

@@ -45,6 +45,9 @@ fn outputs_that_read_open_queues_give_the_trace_of_the_model() {
         ("[3, 2]", "lut6", "fixed_priority", 1),
         ("[2, 3]", "lut6", "weighted", 2),
         ("[4, 2]", "lut6", "round_robin", 0),
+        ("[11, 5]", "lut6", "weighted", 4),
+        ("[8, 3]", "lut6", "fixed_priority", 0),
+        ("[8, 8]", "lut6", "round_robin", 8),
     ] {
         let project = Project::generated(&format!(
             "{{topology: {{kind: crossbar, size: {size}}}, technology: {technology}, \
@@ -61,7 +64,7 @@ fn outputs_that_read_open_queues_give_the_trace_of_the_model() {
 #[test]
 fn the_blocks_of_each_technology_are_proved() {
     for (keys, blocks) in [
-        ("topology: {kind: crossbar, size: [5, 1]}, technology: lut6", "mux"),
+        ("topology: {kind: crossbar, size: [9, 1]}, technology: lut6", "mux"),
         ("topology: {kind: crossbar, size: [1, 2]}, router: {buffer_depth: 17}", "queue"),
         ("topology: {kind: crossbar, size: [3, 1]}, technology: cells", "mux"),
     ] {
@@ -97,6 +100,29 @@ fn an_output_of_three_inputs_saves_the_mux_of_one_queue() {
         });
         assert_eq!(((wide - narrow) / 32.0).round(), luts_a_bit, "{technology}: {narrow}, {wide}");
     }
+}
+
+/// That is one for each queue, and two for each output. A mux of eight legs would take three.
+#[test]
+#[ignore = "maps two large designs"]
+fn a_crossbar_of_8_takes_three_lut6_a_bit_for_each_port() {
+    let [narrow, wide] = [8, 40].map(|width| {
+        let design = format!("{{topology: {{kind: crossbar, size: 8}}, data_width: {width}}}");
+        let command = "synth noc.yaml --set technology=lut6 --target xilinx";
+        number(&Project::new(&design).json(command)["luts"])
+    });
+    assert_eq!(((wide - narrow) / 32.0 / 8.0).round(), 3.0, "{narrow}, {wide}");
+}
+
+/// The only enable left is that of each queue's payload, which fills its blocks of flip-flops.
+#[test]
+fn a_network_of_2x2_switches_has_no_control_register_with_an_enable_or_reset_pin() {
+    let project = Project::new("{topology: {kind: omega, size: 4}, data_width: 1}");
+    project.json("synth noc.yaml --seeds 0 --keep out --ignore m_axis_tid");
+    let netlist = project.read("out/network.v");
+    let count = |cell: &str| netlist.lines().filter(|it| it.trim().starts_with(cell)).count();
+    assert_eq!(count("SB_DFFE "), 8);
+    assert_eq!(count("SB_DFF"), count("SB_DFF ") + 8);
 }
 
 #[test]

@@ -222,9 +222,8 @@ impl Router<'_> {
         let valid = self.module.define(format!("{name}_valid"), (grant & now).any_set());
         self.module.assign(net(name, "valid_o", 1), valid);
         self.module.assign(&self.readies[index], net(name, "ready_i", 1));
-        // Even a lone input must hold its grant in a register.
-        let join = Some(self.plan.join(lane)).filter(|&it| it != Join::Direct);
-        self.arbiter(index, join.unwrap_or(Join::Many), [asking.clone(), asking], done);
+        // Even a lone input must hold its grant in a register, and these requests are not foretold.
+        self.arbiter(index, Join::Many, [asking.clone(), asking], done);
         self.owners_flit(port, index, flit);
     }
 }

@@ -12,6 +12,7 @@ mod one_bus;
 mod open_queues;
 mod output;
 mod shared;
+mod swaps;
 mod table;
 mod tile;
 
@@ -53,6 +54,7 @@ pub fn router(library: &Library, plan: &Plan, class: &RouterClass) -> Rc<Interfa
         return router.finish(&class.name, "A bus", "");
     }
     router.buses();
+    router.swaps();
     for port in &class.outputs {
         if class.chooses() { router.chosen_output(port) } else { router.output(port) }
     }
@@ -82,6 +84,8 @@ struct Router<'a> {
     output_queues: Vec<Vec<Signal>>,
     /// For each input lane, whether outputs read its queue's registers.
     is_open: Vec<bool>,
+    /// How many of the first input lanes are in pairs that swap their legs.
+    paired: usize,
     /// The input lanes, if their queues are in a pool.
     pooled: Vec<input::Pooled>,
     tables: HashMap<String, Rc<Table>>,
@@ -128,6 +132,7 @@ impl<'a> Router<'a> {
         let grants =
             outputs.clone().map(|it| net(&it.name, "grant", it.sources.len())).collect_vec();
         let readies = outputs.map(|lane| net(&lane.name, "ready", 1)).collect_vec();
+        let (is_open, paired) = open_queues::choose(plan, class);
         module.comment("");
         module.declare(grants.iter().chain(&readies));
         Self {
@@ -141,7 +146,8 @@ impl<'a> Router<'a> {
             readies,
             heads: HashMap::new(),
             output_queues: vec![Vec::new(); class.input_lanes.len()],
-            is_open: open_queues::choose(plan, class),
+            is_open,
+            paired,
             pooled: Vec::new(),
             tables: HashMap::new(),
             is_circuit: false,
@@ -210,12 +216,16 @@ impl<'a> Router<'a> {
 
     /// The bit of an output lane's grant that is for this input lane.
     fn grant(&self, target: usize, source: usize) -> Signal {
+        self.grants[target].bit(self.position(target, source))
+    }
+
+    /// Where an input lane is among an output lane's sources.
+    fn position(&self, target: usize, source: usize) -> usize {
         let sources = &self.class.output_lanes[target].sources;
         // The sources are a rotated sorted list (see `RouterClass::stagger`), so search from the
         // first.
         let from_first = |lane: usize| lane.wrapping_sub(sources[0].0);
-        let position = sources.partition_point(|&(lane, _)| from_first(lane) < from_first(source));
-        self.grants[target].bit(position)
+        sources.partition_point(|&(lane, _)| from_first(lane) < from_first(source))
     }
 
     /// Whether a target takes an input lane's flit, if it has one.

@@ -123,7 +123,7 @@ impl Router<'_> {
                 arbiter
             }
         };
-        if policy != Arbiter::FixedPriority {
+        if join == Join::Many && policy != Arbiter::FixedPriority {
             arbiter.connect("request_i", &now);
         }
         if join == Join::Many {
@@ -164,6 +164,6 @@ impl Router<'_> {
 }
 
 /// Whether a lane's grant changes at the end of this cycle, and to what.
-fn next_grant(lane: &OutputLane) -> [Signal; 2] {
+pub(super) fn next_grant(lane: &OutputLane) -> [Signal; 2] {
     [net(&lane.name, "free", 1), net(&lane.name, "winner", lane.sources.len())]
 }
