@@ -1,6 +1,7 @@
 //! A router's output unit: for each lane an arbiter and a mux, and the mux among the lanes.
 
 use super::{Router, each, net};
+use crate::design::Technology;
 use crate::design::checked::Arbiter;
 use crate::hardware::blocks::{
     ARBITER, CHANNEL_ARBITER, CHANNEL_MUX, MUX, PAIR_ARBITER, PRIORITY_ARBITER, WEIGHTED_ARBITER,
@@ -25,6 +26,7 @@ impl Router<'_> {
         }
         let (name, parameters) =
             (format!("{name}_channels"), [("CHANNELS", lanes.len()), ("WIDTH", width)]);
+        let (flits, flit_o) = self.around_common_source(port).unwrap_or((flits, flit_o));
         let link = [
             ("flit_i", flits),
             ("valid_o", valid_o.clone()),
@@ -41,6 +43,45 @@ impl Router<'_> {
         let ports = link.into_iter().chain(ahead);
         self.module.instantiate(&CHANNEL_ARBITER, name, &parameters, ports);
         self.module.assign(ready, valid_o);
+    }
+
+    /// If each channel of a link has two sources and they have one in common, that one's body joins
+    /// after the mux among the channels. So the choice of a channel, which comes late, passes one LUT
+    /// fewer. Returns what that mux then reads and drives.
+    fn around_common_source(&mut self, port: &Port) -> Option<(Signal, Signal)> {
+        let (name, lanes) = (&port.name, &self.class.output_lanes[port.lanes.clone()]);
+        let is_plain = |&(from, _): &(usize, usize)| {
+            !self.is_open[from] && self.output_queues[from].is_empty()
+        };
+        let are_pairs =
+            lanes.iter().all(|it| it.sources.len() == 2 && it.sources.iter().all(is_plain));
+        let is_lut4 = self.plan.network.design.given.technology == Technology::Lut4;
+        let width = self.plan.flit_width(port.fields);
+        let body = width - self.plan.steering_width(port.fields);
+        if !are_pairs || !is_lut4 || body == 0 || self.class.buses.is_some() {
+            return None;
+        }
+        let place = |lane: &OutputLane, source| lane.sources.iter().position(|it| it.0 == source);
+        let mut sources = lanes[0].sources.iter().map(|it| it.0);
+        let common = sources.find(|&it| lanes.iter().all(|lane| place(lane, it).is_some()))?;
+
+        let (mut flits, mut cases) = (Vec::new(), Vec::new());
+        for (channel, (index, lane)) in port.lanes.clone().zip(lanes).enumerate() {
+            let at = place(lane, common)?;
+            let other = self.flit_from(lane.sources[1 - at].0, 0, port.fields);
+            let header = net(&lane.name, "flit", width).above(body);
+            flits.push(Signal::concat([header, other.slice(0, body)]));
+            // A pair's first grant comes straight from a register.
+            let first = self.grants[index].bit(0);
+            let sends = net(name, "valid_o", lanes.len()).bit(channel);
+            cases.push((sends, if at == 0 { first } else { !first }));
+        }
+        let (is_common, others) =
+            (Signal::first_of(cases.into_iter().rev()), net(name, "others", width));
+        let common = self.flit_from(common, 0, port.fields).slice(0, body);
+        let flit = [others.above(body), is_common.select(common, others.slice(0, body))];
+        self.module.assign(net(name, "flit_o", width), Signal::concat(flit));
+        Some((Signal::pack(flits), others))
     }
 
     fn output_lane(&mut self, port: &Port, index: usize) {
