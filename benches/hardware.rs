@@ -1,6 +1,6 @@
 //! Area, clock rate, latency and throughput of the emitted hardware, as Markdown tables.
 //!
-//!     cargo bench --bench hardware [-- peers|fabrics|scaling|generality]
+//!     cargo bench --bench hardware [-- peers|fabrics|scaling|generality|plain]
 //!
 //! It needs Yosys, nextpnr for both families, OpenSTA and the OSU 0.18 um cells.
 
@@ -19,6 +19,7 @@ fn main() {
         ("fabrics", fabrics),
         ("scaling", scaling),
         ("generality", generality),
+        ("plain", plain_flip_flops),
     ]);
 }
 
@@ -286,6 +287,28 @@ fn generality() {
         ]
     });
     print_table(&["design", "bits", "chip", "LUTs", "flip-flops", "MHz", "LUTs a bit"], &rows);
+}
+
+fn plain_flip_flops() {
+    println!("## Plain flip-flops\n\nA 32-bit payload, and the median clock of seeds 1 to 3.\n");
+    let designs = [
+        ("omega 8", "omega, size: 8", ICE40),
+        ("mesh 3x2", "mesh, size: [3, 2]", ICE40),
+        ("crossbar 4x4", "crossbar, size: 4", ICE40),
+        ("omega 8", "omega, size: 8", ECP5),
+    ];
+    let rows = in_parallel(&designs, |&(name, topology, chip)| {
+        let is_mesh = topology.starts_with("mesh");
+        let bare = if is_mesh { "--set loopback=false --ignore m_axis_tid" } else { "" };
+        let results = [false, true].map(|is_plain| {
+            let keys = format!("router: {{plain_flip_flops: {is_plain}}}");
+            design(topology, 32, &keys).json("synth", &format!("{chip} {bare} --seeds 3"))
+        });
+        let chip = results[0]["target"].as_str().expect("a word").to_owned();
+        let figures = results.map(|it| format!("{} / {:.0}", it["luts"], number(&it["fmax_mhz"])));
+        [name.into(), chip].into_iter().chain(figures).collect()
+    });
+    print_table(&["design", "chip", "LUTs / MHz", "with `plain_flip_flops`"], &rows);
 }
 
 fn design(topology: &str, width: usize, more: &str) -> Design {

@@ -24,10 +24,10 @@ module proof #(`PARAMETERS) (
   wire [N-1:0] asking = in_circuit ? next_request : request, waiting = asking & ~grant;
 
   `BLOCK block (
-`ifndef IS_pair_arbiter
 `ifndef IS_priority_arbiter
     .request_i(asking),
 `endif
+`ifndef IS_pair_arbiter
     .free_o(free), .winner_o(winner),
 `endif
 `ifdef IS_weighted_arbiter

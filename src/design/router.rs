@@ -45,6 +45,9 @@ pub struct Router {
     pub control: Control,
     /// Every node of a direct network is the same module, so that a tile is laid out once.
     pub uniform: bool,
+    /// Writes the enables and the reset of the control registers as logic. On an iCE40 that speeds up
+    /// a network of many small switches.
+    pub plain_flip_flops: bool,
 }
 
 impl Default for Router {
@@ -63,6 +66,7 @@ impl Default for Router {
             weights: None,
             control: Control::Distributed,
             uniform: false,
+            plain_flip_flops: false,
         }
     }
 }

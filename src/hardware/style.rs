@@ -40,7 +40,7 @@ impl Style {
             in_reset,
             edge,
             technology: design.given.technology,
-            has_plain_flops: false,
+            has_plain_flops: design.given.router.plain_flip_flops,
         }
     }
 

@@ -45,10 +45,8 @@ impl Interconnect {
     }
 
     fn lower_endpoints(&self) -> Rtl<'_> {
+        let library = Library::new(Context::new(&self.design, self.topology().short_packet()));
         let plans = self.planes.iter().map(|plane| Plan::new(&plane.network)).collect_vec();
-        let mut context = Context::new(&self.design, self.topology().short_packet());
-        context.style.has_plain_flops = plans.iter().all(Plan::suits_plain_flops);
-        let library = Library::new(context);
         let built = self.planes.iter().zip(&plans).filter(|(plane, _)| self.is_built(plane.class));
         let planes = built
             .map(|(_, plan)| plane::module(&library, plan, !self.has_named_ports()))

@@ -161,6 +161,8 @@ const TABLE: &[Row] = &[
         "each router's order of deflections is worked out for the links that it has", LEAVE_OUT),
     Row(&[UNIFORM], &[BROADCAST, MULTICAST],
         "each switch has its own part of the trees of copies, in logic", LEAVE_OUT),
+    Row(&[PLAIN_FLOPS], &[ASYNCHRONOUS_RESET],
+        "an asynchronous reset needs the flip-flop's own pin", LEAVE_OUT),
 
     Row(&[SWITCH_CLOCK], &[CIRCUIT, CENTRAL, DROP, DEFLECT],
         "a flit crosses to another clock in a queue, and there are none", "run all switches on `clk`"),
@@ -238,6 +240,8 @@ features! {
         |_, netlist| netlist.is_some_and(|it| it.switches.len() == 1);
     WEIGHTED: "`arbiter: weighted`" at ["router.arbiter"], |it, _| it.options.arbiter == Arbiter::Weighted;
     UNIFORM: "`uniform: true`" at ["router.uniform"], |it, _| it.given.router.uniform;
+    PLAIN_FLOPS: "`plain_flip_flops: true`" at ["router.plain_flip_flops"], |it, _| it.given.router.plain_flip_flops;
+    ASYNCHRONOUS_RESET: "`synchronous: false`" at ["reset.synchronous"], |it, _| !it.reset.synchronous;
     NOT_DIRECT: "a multistage network, or one switch" at ["topology"],
         |_, netlist| netlist.is_some_and(|it| !it.is_direct());
     ORDERED: "`ordering: per_pair`" at ["ordering"], |it, _| it.keep_order;

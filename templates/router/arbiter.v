@@ -36,6 +36,15 @@ module <{ style.prefix }>_arbiter #(
   // only on registers, which leaves a plain priority encoder on the path from next_request_i.
   wire [N-1:0] mid_round = grant_o & any_above(request_i);
   wire [N-1:0] served = mid_round | any_above(mid_round);
+<%- if style.has_plain_flops %>
+  wire clear = <{ style.in_reset }>;
+  wire [N-1:0] candidates = next_request_i & {N{~clear}} & ~served;
+
+  assign winner_o = candidates & ~any_below(candidates);
+  assign free_o = done_i | ~|grant_o | clear;
+
+  always @(posedge clk_i) grant_o <= (winner_o & {N{free_o}}) | (grant_o & {N{~done_i & ~clear}});
+<%- else %>
   wire [N-1:0] candidates = next_request_i & ~served;
 
   assign winner_o = candidates & ~any_below(candidates);
@@ -45,5 +54,6 @@ module <{ style.prefix }>_arbiter #(
     if (<{ style.in_reset }>) grant_o <= {N{1'b0}};
     else if (free_o) grant_o <= winner_o;
   end
+<%- endif %>
 
 endmodule

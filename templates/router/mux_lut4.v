@@ -24,10 +24,17 @@
     for (k = 1; k < N; k = k + 2) odd_d[k/CHAIN] = odd_d[k/CHAIN] | winner_i[k];
   end
 
-  always @(<{ style.edge }>) begin
+<% if style.has_plain_flops %>  wire clear = <{ style.in_reset }>;
+
+  always @(posedge clk_i) begin
+    {pair_q, odd_q} <= ({pair_d, odd_d} & {(PAIRS + CHAINS){free_i & ~clear}})
+        | ({pair_q, odd_q} & {(PAIRS + CHAINS){~free_i & ~clear}});
+  end
+<%- else %>  always @(<{ style.edge }>) begin
     if (<{ style.in_reset }>) {pair_q, odd_q} <= {(PAIRS + CHAINS){1'b0}};
     else if (free_i) {pair_q, odd_q} <= {pair_d, odd_d};
   end
+<%- endif %>
 
   always @* begin : select
     integer k;

@@ -6,27 +6,30 @@
 module <{ style.prefix }>_pair_arbiter (
   input  wire       clk_i,
   input  wire       <{ style.reset }>,
-  input  wire [1:0] next_request_i,  // the requests of the next cycle
+  input  wire [1:0] request_i,
+  input  wire [1:0] next_request_i,  // request_i in the next cycle
   input  wire       done_i,          // the owner's last flit leaves
   output wire [1:0] grant_o          // one-hot: the owner, or zero
 );
 
-  // While input 0 is the owner, the top bit is the request of input 1.
   reg [1:0] candidates_q;
 
+<% if style.has_plain_flops %>  // While input 0 is the owner, the top candidate is the request of input 1.
+  wire unused = &request_i;
   wire second_is_next = candidates_q[1] & (~done_i | candidates_q[0]);
-  wire [1:0] may_win = {1'b1, ~second_is_next};
+  wire clear = <{ style.in_reset }>;
+<%- else %>  wire [1:0] other_waits = {request_i[0], request_i[1]} & {~candidates_q[0], candidates_q[0]};
+<%- endif %>
 
   assign grant_o = {candidates_q[1] & ~candidates_q[0], candidates_q[0]};
 
-<% if style.has_plain_flops %>  // The reset is in the LUTs, as that of the queues is.
-  wire clear = <{ style.in_reset }>;
-
-  always @(posedge clk_i)
-    candidates_q <= (grant_o & {2{~done_i & ~clear}}) | (next_request_i & {2{~clear}} & may_win);
+<% if style.has_plain_flops %>  always @(posedge clk_i) begin
+    candidates_q <= (grant_o & {2{~done_i & ~clear}})
+        | (next_request_i & {2{~clear}} & {1'b1, ~second_is_next});
+  end
 <%- else %>  always @(<{ style.edge }>) begin
     if (<{ style.in_reset }>) candidates_q <= 2'b00;
-    else candidates_q <= (grant_o & {2{~done_i}}) | (next_request_i & may_win);
+    else if (done_i || candidates_q == 2'b00) candidates_q <= next_request_i & ~other_waits;
   end
 <%- endif %>
 

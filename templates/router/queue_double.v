@@ -12,7 +12,7 @@
   wire [ROUTES-1:0] second_request =
       ROUTES > 1 ? new_request | (spare_request_q & {ROUTES{~ready_o}}) : {ROUTES{has_second}};
 
-<% if style.has_plain_flops %>  // The enables and the reset of these registers are AND-OR logic. An FPGA shares those pins among a
+<% if style.has_plain_flops %>  // The enables and the reset of these registers are AND-OR logic. An iCE40 shares those pins among a
   // block's flip-flops, so a few with pins of their own would be placed far from their logic.
   wire clear = <{ style.in_reset }>;
   wire [HEADER-1:0] second_header =

@@ -44,6 +44,7 @@ const OPTIONS: &[&[&str]] = &[
         "routing=programmable",
     ],
     &["router.uniform=false", "router.uniform=true"],
+    &["router.plain_flip_flops=false", "router.plain_flip_flops=true"],
     &["router.flow_control=ready_valid", "router.flow_control=credit"],
     &["link.pipeline=0", "link.pipeline=2", "router.register_outputs=true"],
     &["broadcast=false", "broadcast=true"],

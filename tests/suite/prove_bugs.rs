@@ -36,7 +36,7 @@ const OTHER_BUGS: &[Bug] = &[
     ("shared_buffer", " & ~|(filled & older[w*WAYS +: WAYS])", "", ""),
     ("buses", "want_i & ~carried", "want_i", "one bus at a time"),
     ("bus_locks", "holds_q[k] | ", "", "only its owner"),
-    ("pair_arbiter", "~done_i | candidates_q[0]", "~done_i", "nobody starves"),
+    ("pair_arbiter", "next_request_i & ~other_waits", "next_request_i", "nobody starves"),
     ("channel_mux", "able = valid_i & ready_i", "able = valid_i", "flit and room"),
     ("channel_arbiter", "rivals_q & ready_i", "rivals_q", "holds up no other"),
     ("stage", "if (ready_o) spare_q", "spare_q", "unchanged and in order"),
@@ -244,7 +244,7 @@ fn a_beat_that_nobody_sent_is_refuted() {
 #[test]
 fn an_input_that_starves_is_refuted_by_the_proof_of_delivery_alone() {
     let design = "{topology: {kind: crossbar, size: 2}, data_width: 2}";
-    let (project, proof) = failure(design, "delivery", "_pair_arbiter", " | candidates_q[0])", ")");
+    let (project, proof) = failure(design, "delivery", "_pair_arbiter", " & ~other_waits", "");
     check_refuted(&project, &proof, "arrives in the end");
 }
 

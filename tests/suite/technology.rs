@@ -114,15 +114,33 @@ fn a_crossbar_of_8_takes_three_lut6_a_bit_for_each_port() {
     assert_eq!(((wide - narrow) / 32.0 / 8.0).round(), 3.0, "{narrow}, {wide}");
 }
 
+const PLAIN: &str = "router: {plain_flip_flops: true}";
+
 /// The only enable left is that of each queue's payload, which fills its blocks of flip-flops.
 #[test]
-fn a_network_of_2x2_switches_has_no_control_register_with_an_enable_or_reset_pin() {
-    let project = Project::new("{topology: {kind: omega, size: 4}, data_width: 1}");
-    project.json("synth noc.yaml --seeds 0 --keep out --ignore m_axis_tid");
-    let netlist = project.read("out/network.v");
-    let count = |cell: &str| netlist.lines().filter(|it| it.trim().starts_with(cell)).count();
-    assert_eq!(count("SB_DFFE "), 8);
-    assert_eq!(count("SB_DFF"), count("SB_DFF ") + 8);
+fn plain_flip_flops_leave_no_control_register_with_an_enable_or_reset_pin() {
+    for (size, queues) in [("2", 2), ("[4, 1]", 4)] {
+        let topology = format!("topology: {{kind: crossbar, size: {size}}}");
+        let project = Project::new(&format!("{{{topology}, data_width: 1, {PLAIN}}}"));
+        project.json("synth noc.yaml --seeds 0 --keep out --ignore route_error");
+        let netlist = project.read("out/network.v");
+        let count = |cell: &str| netlist.lines().filter(|it| it.trim().starts_with(cell)).count();
+        assert_eq!(count("SB_DFFE "), queues, "{size}");
+        assert_eq!(count("SB_DFF"), count("SB_DFF ") + queues, "{size}");
+    }
+}
+
+#[test]
+fn plain_flip_flops_are_proved_and_give_the_trace_of_the_model() {
+    let mesh = "topology: {kind: mesh, size: [3, 3]}, reset: {active: low}, data_width: 8";
+    let project = Project::generated(&format!("{{{mesh}, {PLAIN}}}"));
+    assert_silent(&project);
+    let [model, verilog] = traces(&project);
+    assert!(model.lines().count() > 20 && model == verilog);
+    let blocks = "--set topology.size=3x2 --set data_width=1 --only queue,arbiter,pair_arbiter,mux";
+    assert_eq!(project.json(&format!("prove noc.yaml {blocks}"))["proved"], true);
+    let refusal = project.run("check noc.yaml --set reset.synchronous=false");
+    refusal.exited(2).said("an asynchronous reset needs");
 }
 
 #[test]

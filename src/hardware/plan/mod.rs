@@ -14,7 +14,6 @@ pub use route::Route;
 pub use router::{Fixed, InputLane, Join, OutputLane, Port, Router, RouterClass};
 pub use tile::{Order, Tile};
 
-use crate::design::Technology;
 use crate::design::checked::{Arbiter, Queuing, Switching};
 use crate::network::Network;
 
@@ -72,23 +71,6 @@ impl<'a> Plan<'a> {
             && !options.queuing.is_per_output()
             && class.output_lanes.iter().all(|lane| !lane.is_ranked)
             && class.outputs.iter().all(|port| !port.is_internal)
-    }
-
-    /// Whether all switches are as small as 2x2. Their logic is then so shallow that wires set an
-    /// iCE40's clock rate, and has room for the enables and the reset.
-    pub fn suits_plain_flops(&self) -> bool {
-        let design = &self.network.design;
-        let is_small = |class: &RouterClass| {
-            !class.chooses()
-                && class.buses.is_none()
-                && class.outputs.iter().all(|port| port.lanes.len() == 1)
-                && class.input_lanes.iter().all(|lane| lane.targets.len() <= 2)
-                && class.output_lanes.iter().all(|lane| self.join(lane) != Join::Many)
-        };
-        design.given.technology == Technology::Lut4
-            && design.reset.synchronous
-            && self.has_skid_queues()
-            && self.modules().iter().all(is_small)
     }
 
     /// Whether each input lane has one plain queue of two flits, unless its port asks for less.

@@ -164,7 +164,7 @@ impl Router<'_> {
                 arbiter
             }
         };
-        if join == Join::Many && policy != Arbiter::FixedPriority {
+        if policy != Arbiter::FixedPriority {
             arbiter.connect("request_i", &now);
         }
         if join == Join::Many {
