@@ -161,6 +161,8 @@ const TABLE: &[Row] = &[
         "each router's order of deflections is worked out for the links that it has", LEAVE_OUT),
     Row(&[UNIFORM], &[BROADCAST, MULTICAST],
         "each switch has its own part of the trees of copies, in logic", LEAVE_OUT),
+    Row(&[PLAIN_FLOPS], &[CENTRAL, DROP, DEFLECT],
+        "these switches have none of the queues and arbiters that it changes", LEAVE_OUT),
     Row(&[PLAIN_FLOPS], &[ASYNCHRONOUS_RESET],
         "an asynchronous reset needs the flip-flop's own pin", LEAVE_OUT),
 

@@ -37,6 +37,8 @@ module <{ style.prefix }>_atomic_queue #(
       assign flit_o[WIDTH-2:BODY] = fields_q;
 
       always @(posedge clk_i) if (!has_flit) fields_q <= flit_i[WIDTH-2:BODY];
+    end else begin : no_header
+      wire unused = has_flit;
     end
   endgenerate
 

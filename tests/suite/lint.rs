@@ -52,6 +52,7 @@ fn options_and_odd_corners_are_silent() {
         "{topology: {kind: mesh, size: [4, 4]}, flows: [{from: 0, to: [1, 3]}, {from: 5, to: all}]}",
         "{topology: {kind: mesh, size: [3, 1], concentration: 3}, router: {buffer_depth: 1}}",
         "{topology: {kind: mesh, size: [17, 17]}, flows: [{from: 0, to: [18, 19, 35]}]}",
+        "{topology: {kind: mesh, size: [2, 1]}, routing: adaptive, ordering: none}",
         "{topology: {kind: butterfly, size: 1}, data_width: 4096, router: {buffer_depth: 3}}",
         "{topology: {kind: crossbar, size: 2}, reset: {active: low, synchronous: false}, loopback: no}",
     ] {

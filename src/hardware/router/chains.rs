@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::{Router, net};
+use super::Router;
 use crate::design::Technology;
 use crate::hardware::blocks::ONEHOT_MUX;
 use crate::hardware::graph::Signal;
@@ -65,7 +65,7 @@ impl Router<'_> {
         // An AND-OR of 2, 3 or 5 legs is as small as a chain, and faster.
         let is_chain = sources.iter().any(|&it| self.is_open[it])
             || is_lut4 && !matches!(sources.len(), 2 | 3 | 5);
-        let body = if is_chain { flit.width() - self.plan.steering_width(port.fields) } else { 0 };
+        let body = if is_chain { self.body_width(port.lanes.start) } else { 0 };
 
         let parameters = [("N", sources.len()), ("WIDTH", flit.width() - body)];
         let ports = [
@@ -86,10 +86,8 @@ impl Router<'_> {
             second: legs.get(1).map(|&at| (grant.bit(at), heads[at].slice(0, body))),
         });
         let open = open.into_iter().map(|at| {
-            let [newer, older] = ["newer", "older"]
-                .map(|it| self.register(sources[at], it, port.lanes.start).slice(0, body));
-            let is_newer = net(&self.class.input_lanes[sources[at]].name, "queue_is_newer", 1);
-            let second = Some((grant.bit(at) & !is_newer, older));
+            let [newer, older] = self.bodies(sources[at], port.lanes.start);
+            let second = Some((grant.bit(at) & !self.is_newer(sources[at]), older));
             Pair { is_granted: grant.bit(at), first: newer, second }
         });
         let pairs = closed.chain(open).sorted_by_key(|pair| pair.second.is_none()).collect_vec();

@@ -136,7 +136,7 @@ impl Router<'_> {
     }
 
     /// One register of an input lane's queue, as a flit for an output lane.
-    pub(super) fn register(&self, source: usize, which: &str, output: usize) -> Signal {
+    fn register(&self, source: usize, which: &str, output: usize) -> Signal {
         let lane = &self.class.input_lanes[source];
         let stored = net(&lane.name, &format!("queue_{which}"), self.plan.flit_width(lane.stored));
         let header = lane.stored.iter().map(|field| &self.plan.header.fields[field]);

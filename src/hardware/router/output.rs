@@ -57,7 +57,7 @@ impl Router<'_> {
             lanes.iter().all(|it| it.sources.len() == 2 && it.sources.iter().all(is_plain));
         let is_lut4 = self.plan.network.design.given.technology == Technology::Lut4;
         let width = self.plan.flit_width(port.fields);
-        let body = width - self.plan.steering_width(port.fields);
+        let body = self.body_width(port.lanes.start);
         if !are_pairs || !is_lut4 || body == 0 || self.class.buses.is_some() {
             return None;
         }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::output::next_grant;
 use super::{Router, net};
-use crate::hardware::blocks::SWAPPED_MUX;
+use crate::hardware::blocks::{REGISTER, SWAPPED_MUX};
 use crate::hardware::graph::Signal;
 use crate::hardware::plan::RouterClass;
 
@@ -32,12 +32,10 @@ impl Router<'_> {
                 "{one} and {other} swap legs while one has an output that reads only the other's."
             ));
             let crossed = [(first, second), (second, first)];
-            let swaps = Signal::any_of(crossed.map(|(to, from)| self.grant(to, from)));
-            let swaps = self.module.define(format!("{one}_swaps"), swaps);
-            // The same, as grants are one-hot. If synthesis could tell, it would build both queues'
-            // muxes again.
-            let alike = crossed.map(|(to, from)| self.grant(to, from) & !self.grant(to, to));
-            let alike = self.module.define(format!("{other}_swaps"), Signal::any_of(alike));
+            let swaps = self.swap_register(one, crossed);
+            // The same, from the grants. If synthesis could tell, it would build both queues' muxes again.
+            let alike = Signal::any_of(crossed.map(|(to, from)| self.grant(to, from)));
+            let alike = self.module.define(format!("{other}_swaps"), alike);
             for (own, partner) in crossed {
                 let name = &self.class.input_lanes[own].name;
                 let is_newer = alike.select(self.is_newer(partner), self.is_newer(own));
@@ -49,6 +47,20 @@ impl Router<'_> {
                 self.module.define(format!("{name}_leg"), swaps.select(swapped, straight));
             }
         }
+    }
+
+    /// A register that is high while one of these outputs grants its input.
+    fn swap_register(&mut self, name: &str, crossed: [(usize, usize); 2]) -> Signal {
+        let next = crossed.map(|(to, from)| {
+            let [free, winner] = next_grant(&self.class.output_lanes[to]);
+            self.module.declare([&free, &winner]);
+            free.select(winner.bit(self.position(to, from)), self.grant(to, from))
+        });
+        let swaps = net(name, "swaps", 1);
+        let ports =
+            [("load_i", Signal::high()), ("d_i", Signal::any_of(next)), ("q_o", swaps.clone())];
+        self.module.instantiate(&REGISTER, format!("{name}_swap"), &[("WIDTH", 1)], ports);
+        swaps
     }
 
     /// The body of an output lane's owner.
